@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.18)
+project(twiddle VERSION 0.1.0 LANGUAGES C ASM
+        DESCRIPTION "ML-KEM (FIPS 203), fast on every class of hardware")
+
+option(TWIDDLE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "Twiddle needs GCC or Clang, not ${CMAKE_C_COMPILER_ID}.")
+endif()
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Library.cmake)
+if(SKBUILD)
+  include(cmake/Python.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()

@@ -1,0 +1,78 @@
+# Builds the static and the shared library from the lists in src/backends.
+
+set(source_root "${PROJECT_SOURCE_DIR}/src")
+set(generated "${PROJECT_BINARY_DIR}/generated")
+
+# Fastest first. The AVX2 assembly is written for ELF and the System V calling convention.
+set(backends portable)
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+  #if !defined(__x86_64__) || !defined(__ELF__) || defined(__ILP32__)
+  #error
+  #endif
+  int main(void) { return 0; }" TWIDDLE_X86_64_ELF)
+if(TWIDDLE_X86_64_ELF)
+  list(PREPEND backends avx2)
+endif()
+
+set(twiddle_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wcast-qual -Wundef)
+if(TWIDDLE_WERROR)
+  list(APPEND twiddle_warnings -Werror)
+endif()
+
+# Compiles one list into the object library twiddle_<name>, and adds that to `objects`.
+function(twiddle_add_list name)
+  set(list_file "${source_root}/backends/${name}.list")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list_file}")
+  file(STRINGS "${list_file}" files REGEX "^[a-z]")
+  set(includes "")
+  set(folders common hash mlkem platform)
+  foreach(file IN LISTS files)
+    get_filename_component(folder "${file}" DIRECTORY)
+    list(APPEND folders "${folder}")
+    if(file MATCHES "([^/]+\\.h)$")
+      string(APPEND includes "#include \"${CMAKE_MATCH_1}\"\n")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  list(TRANSFORM folders PREPEND "${source_root}/")
+  list(TRANSFORM files PREPEND "${source_root}/")
+  set(prefix "twiddle_${name}_")
+  configure_file("${source_root}/backends/backend.h.in" "${generated}/${name}/backend.h" @ONLY)
+
+  add_library(twiddle_${name} OBJECT ${files})
+  target_include_directories(twiddle_${name} PRIVATE
+    "${PROJECT_SOURCE_DIR}/include" "${generated}/${name}" "${generated}" ${folders})
+  target_compile_options(twiddle_${name} PRIVATE
+    "$<$<COMPILE_LANGUAGE:C>:${twiddle_warnings};-Wmissing-prototypes>")
+  if(SKBUILD)
+    target_compile_definitions(twiddle_${name} PRIVATE "TWIDDLE_API=")
+  endif()
+  set_target_properties(twiddle_${name} PROPERTIES
+    C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  set(objects ${objects} $<TARGET_OBJECTS:twiddle_${name}> PARENT_SCOPE)
+endfunction()
+
+set(objects "")
+foreach(name IN LISTS backends ITEMS hosted)
+  twiddle_add_list(${name})
+endforeach()
+
+list(JOIN backends ") X(" each)
+file(CONFIGURE OUTPUT "${generated}/backends.h" CONTENT "#define FOR_EACH_BACKEND(X) X(@each@)\n")
+
+function(twiddle_add_library target kind exported)
+  add_library(${target} ${kind} ${objects})
+  add_library(twiddle::${exported} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME twiddle EXPORT_NAME ${exported} LINKER_LANGUAGE C)
+  target_include_directories(${target} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endfunction()
+
+twiddle_add_library(twiddle_static STATIC static)
+if(NOT SKBUILD)
+  twiddle_add_library(twiddle SHARED twiddle)
+  set_target_properties(twiddle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()

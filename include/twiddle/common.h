@@ -1,0 +1,41 @@
+/* Error codes and helpers that every Twiddle scheme shares. */
+#ifndef TWIDDLE_COMMON_H
+#define TWIDDLE_COMMON_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Define TWIDDLE_API as empty to build the sources into a library without exporting them. */
+#ifndef TWIDDLE_API
+#define TWIDDLE_API __attribute__((visibility("default")))
+#endif
+#define TWIDDLE_CALL TWIDDLE_API __attribute__((warn_unused_result)) int
+
+#define TWIDDLE_ERR_PUBLIC_KEY (-1)  /* ek holds a coefficient that is not reduced mod q */
+#define TWIDDLE_ERR_PRIVATE_KEY (-2) /* the hash in dk is not that of the ek in it */
+#define TWIDDLE_ERR_PAIRWISE (-3)    /* dk does not decapsulate what its own ek encapsulates */
+#define TWIDDLE_ERR_UNPREPARED (-4)  /* a prepared key is zeroed, wiped, or of another kind */
+#define TWIDDLE_ERR_RANDOM (-5)      /* the random source failed */
+
+/* Describes any code. The text is static. */
+TWIDDLE_API const char *twiddle_strerror(int code);
+
+/* Zeroes memory in a way that the compiler cannot remove. */
+TWIDDLE_API void twiddle_wipe(void *memory, size_t size);
+
+/* Names the kernels in use on this processor, such as "avx2" or "portable". */
+TWIDDLE_API const char *twiddle_backend(void);
+
+/* The source of all randomness: the operating system's in a hosted build, yours in firmware.
+ * Returns 0 only if it filled the whole buffer. */
+TWIDDLE_CALL twiddle_randombytes(uint8_t *out, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

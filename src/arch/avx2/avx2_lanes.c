@@ -1,0 +1,12 @@
+/* What the lane scheduler needs besides the permutation. */
+#include "avx2_vector.h"
+#include "lanes.h"
+
+AVX2 void keccak_clear_lanes(keccak_lanes *keccak, unsigned mask) {
+    const vec chosen = _mm256_and_si256(_mm256_set1_epi64x(mask), _mm256_setr_epi64x(1, 2, 4, 8));
+    const vec keep = _mm256_cmpeq_epi64(chosen, _mm256_setzero_si256());
+#pragma GCC unroll 25
+    for (size_t i = 0; i < KECCAK_WORDS; i++) {
+        store(keccak->state, i, _mm256_and_si256(load(keccak->state, i), keep));
+    }
+}

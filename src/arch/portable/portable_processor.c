@@ -1,0 +1,9 @@
+#include "processor.h"
+
+bool processor_is_suitable(void) {
+    return true;
+}
+
+/* C cannot name the registers of an unknown processor. */
+void processor_wipe_registers(void) {
+}

@@ -1,0 +1,29 @@
+/* Handling secrets: no branch, address or variable-time instruction may depend on one. */
+#ifndef TWIDDLE_SECRET_H
+#define TWIDDLE_SECRET_H
+
+#include "bytes.h"
+
+/* Hides a value from the optimiser, which would otherwise turn some masks into branches. */
+static inline uint32_t opaque(uint32_t value) {
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+/* Returns all ones if `value` is not 0, else 0. */
+static inline uint32_t nonzero_mask(uint32_t value) {
+    return opaque(0U - (opaque(value | (0U - value)) >> 31));
+}
+
+/* Copies 32 bytes if `mask` is all ones, and nothing if it is 0. */
+static inline void copy32_if(uint8_t *to, const uint8_t *from, uint32_t mask) {
+    for (size_t i = 0; i < 32; i++) {
+        to[i] ^= (uint8_t)((to[i] ^ from[i]) & mask);
+    }
+}
+
+/* Says that bytes derived from a secret are public from here on. It does nothing. It has a file
+ * to itself, so that a checker can link its own version to the very objects that ship. */
+void twiddle_declassify(const void *memory, size_t size);
+
+#endif

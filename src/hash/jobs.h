@@ -1,0 +1,77 @@
+/* Hashes described as jobs, and the queue in which they wait for a lane (lanes.h). */
+#ifndef TWIDDLE_JOBS_H
+#define TWIDDLE_JOBS_H
+
+#include "fips202.h"
+
+enum { LANES = 4 };
+
+/* Word i of lane l is state[i][l]. A kernel that is given one lane steps by LANES words. */
+typedef struct {
+    _Alignas(64) uint64_t state[KECCAK_WORDS][LANES];
+    uint64_t scratch[KECCAK_WORDS][LANES];
+} keccak_lanes;
+
+/* Takes one block of output from a lane, given that `wanted` units of `out` are still missing.
+ * Returns how many are missing after it. */
+typedef size_t hash_sink(void *out, size_t wanted, const uint64_t *lane);
+
+typedef struct hash_job {
+    struct hash_job *next;
+    const uint8_t *head;
+    const uint8_t *body;
+    size_t words;    /* whole words of the body that are not absorbed yet */
+    size_t withheld; /* how many of those the owner has yet to write; for one job at a time */
+    uint64_t last;   /* the word after them; 0 once it is absorbed */
+    size_t rate;
+    hash_sink *sink; /* NULL: the output is bytes, and `wanted` counts words */
+    void *out;
+    size_t wanted; /* 0 when the job is done */
+} hash_job;
+
+typedef struct {
+    keccak_lanes keccak;
+    hash_job *running[LANES];
+    hash_job *first, *last; /* the queue */
+} lane_scheduler;
+
+/* Describes a hash of head ‖ body into `out_words` words at `out`. A body of less than a word is
+ * copied into the job, and need not stay in place. */
+static inline void job_init(hash_job *job, size_t rate, uint8_t suffix, void *out, size_t out_words,
+                            const uint8_t head[HEAD_BYTES], const uint8_t *body, size_t size) {
+    *job = (hash_job){.head = head,
+                      .body = size < 8 ? head : body,
+                      .words = size >> 3,
+                      .last = final_word(body, size, suffix),
+                      .rate = rate,
+                      .out = out,
+                      .wanted = out_words};
+}
+
+static inline void lanes_init(lane_scheduler *lanes) {
+    for (size_t l = 0; l < LANES; l++) {
+        lanes->running[l] = NULL;
+    }
+    lanes->first = NULL;
+}
+
+/* Queues a job. It and its buffers must stay in place until it is done. */
+static inline void lanes_submit(lane_scheduler *lanes, hash_job *job) {
+    if (lanes->first == NULL) {
+        lanes->first = job;
+    } else {
+        lanes->last->next = job;
+    }
+    lanes->last = job;
+}
+
+/* Queues a job ahead of all others: one that is long, or that later jobs depend on. */
+static inline void lanes_submit_first(lane_scheduler *lanes, hash_job *job) {
+    if (lanes->first == NULL) {
+        lanes->last = job;
+    }
+    job->next = lanes->first;
+    lanes->first = job;
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* The hashes and the secrets of the Fujisaki-Okamoto transform, which schedules work on. */
+#ifndef TWIDDLE_TRANSFORM_H
+#define TWIDDLE_TRANSFORM_H
+
+#include "fips202.h"
+#include "params.h"
+
+typedef enum { HASH_H, HASH_G, HASH_J, HASH_ROLES } hash_role;
+
+/* FIPS 203, section 4.1: H is SHA3-256, G is SHA3-512, and J is SHAKE256. */
+static inline size_t role_rate(hash_role role) {
+    return role == HASH_G ? SHA3_512_RATE : SHA3_256_RATE;
+}
+
+static inline uint8_t role_suffix(hash_role role) {
+    return role == HASH_J ? SHAKE_SUFFIX : SHA3_SUFFIX;
+}
+
+static inline size_t role_words(hash_role role) {
+    return role == HASH_G ? 8 : 4;
+}
+
+/* What the transform holds for one operation. */
+typedef struct {
+    uint8_t message[SYM_BYTES];
+    uint8_t key_hash[SYM_BYTES];
+    uint8_t derived[2 * SYM_BYTES]; /* G's output: rho ‖ sigma, or K ‖ r */
+} item_secrets;
+
+#endif

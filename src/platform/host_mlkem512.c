@@ -1,0 +1,5 @@
+#define NAME(call) twiddle_mlkem512_##call
+#define SIZE(buffer) TWIDDLE_MLKEM512_##buffer##_BYTES
+#define PARAMS MLKEM512_PARAMS
+
+#include "public_calls.h"

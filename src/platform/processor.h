@@ -1,0 +1,16 @@
+/* What a back end of the host library says about the processor. */
+#ifndef TWIDDLE_PROCESSOR_H
+#define TWIDDLE_PROCESSOR_H
+
+#include <stdbool.h>
+
+#include "backend.h"
+
+/* Whether this processor and system can run the back end. Safe to call on any. */
+#define processor_is_suitable BACKEND(processor_is_suitable)
+bool processor_is_suitable(void);
+
+#define processor_wipe_registers BACKEND(processor_wipe_registers)
+void processor_wipe_registers(void);
+
+#endif
