@@ -1,0 +1,83 @@
+# `make run` shows Twiddle at work, and `make test` tests it. Both set up .venv first.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(CURDIR)/$(VENV)/bin
+export PATH := $(BIN):$(PATH)
+
+PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
+BUILT_FROM := CMakeLists.txt $(shell find cmake include src python -type f ! -name '*.pyc')
+C_FILES = $(shell find include src python bench examples tests -name '*.[ch]' -o -name '*.cpp')
+PEER := build/peer
+
+.PHONY: run setup test test-full lint format generate library bench-peers bench-python clean
+
+run: setup
+	@set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
+	show() { echo "$$ $$*" >&2; "$$@"; }; \
+	show twiddle keygen --private bob.pem --public bob.pub; \
+	alice=$$(show twiddle encaps --public bob.pub --ciphertext alice.ct); echo "$$alice"; \
+	bob=$$(show twiddle decaps --private bob.pem --ciphertext alice.ct); echo "$$bob"; \
+	test "$$alice" = "$$bob"; echo "Both have the same secret."; echo; \
+	show twiddle bench
+
+setup: $(VENV)/installed
+
+$(VENV)/created:
+	@PYTHON="$(PYTHON)" CC="$(CC)" CXX="$(CXX)" sh tools/prerequisites.sh
+	"$(PYTHON)" -m venv $(VENV)
+	@touch $@
+
+$(VENV)/installed: $(VENV)/created pyproject.toml $(BUILT_FROM)
+	$(PIP) .
+	@touch $@
+
+$(VENV)/extra-%: $(VENV)/created pyproject.toml
+	"$(BIN)/python" tools/requirements.py $* > $@.txt
+	$(PIP) -r $@.txt
+	@touch $@
+
+test: setup $(VENV)/extra-test
+	$(PYTEST) -m "not full"
+
+test-full: setup $(VENV)/extra-test
+	$(PYTEST)
+
+lint: setup $(VENV)/extra-test $(VENV)/extra-lint
+	"$(BIN)/ruff" check
+	"$(BIN)/ruff" format --check
+	"$(BIN)/mypy"
+	"$(BIN)/python" tools/generate.py --check
+	@"$(BIN)/clang-format" --dry-run --Werror $(C_FILES)
+	"$(BIN)/python" tools/tidy.py
+
+format: $(VENV)/extra-lint
+	"$(BIN)/ruff" check --fix-only --quiet
+	"$(BIN)/ruff" format --quiet
+	@"$(BIN)/clang-format" -i $(C_FILES)
+
+generate:
+	"$(PYTHON)" tools/generate.py
+
+library: $(VENV)/extra-test
+	"$(BIN)/cmake" -S . -B build/library
+	"$(BIN)/cmake" --build build/library --parallel
+
+# The peer gets -march=native, without which it is about 10% slower. Twiddle gets default flags.
+$(PEER)/built:
+	@command -v cargo >/dev/null || { echo "error: building the peer needs Rust's cargo" >&2; exit 1; }
+	mkdir -p $(PEER)/src && touch $(PEER)/src/lib.rs && cp bench/peer.toml $(PEER)/Cargo.toml
+	cd $(PEER) && CFLAGS=-march=native AWS_LC_SYS_USE_SYSTEM=0 cargo build --release --target-dir target
+	@touch $@
+
+bench-peers: library $(PEER)/built
+	$(CC) -O2 -Iinclude bench/peers.c build/library/libtwiddle.a \
+	  $(PEER)/target/release/build/aws-lc-sys-*/out/libaws_lc_0_48_0_crypto.a -pthread -o build/bench-peers
+	build/bench-peers
+
+bench-python: setup
+	"$(BIN)/python" bench/python_peers.py
+
+clean:
+	rm -rf $(VENV) build

@@ -1,0 +1,253 @@
+// twiddle._native: the host library's private table, for Python. _native.pyi describes each name.
+// Every size is checked here, and the GIL is released around all cryptography.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/string_view.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "calls.h"
+#include "twiddle/mlkem.h"
+
+namespace nb = nanobind;
+
+namespace {
+
+enum class Access : uint8_t { read, write };
+
+// A contiguous Python buffer, seen as `n` rows. None gives a null pointer, where that is allowed.
+class Rows {
+  public:
+    Rows(nb::handle object, Access access, size_t n, size_t width, bool optional = false)
+        : width_(width) {
+        if (optional && object.is_none()) {
+            return;
+        }
+        const int flags = access == Access::write ? PyBUF_WRITABLE : PyBUF_SIMPLE;
+        if (PyObject_GetBuffer(object.ptr(), &view_, flags) != 0) {
+            throw nb::python_error();
+        }
+        size_t wanted = 0;
+        if (width != 0 && (__builtin_mul_overflow(n, width, &wanted) || size() != wanted)) {
+            PyBuffer_Release(&view_);
+            throw nb::value_error("a buffer has the wrong size");
+        }
+    }
+    // A buffer of any size.
+    Rows(nb::handle object, Access access) : Rows(object, access, 0, 0) {
+    }
+    Rows(const Rows &) = delete;
+    Rows &operator=(const Rows &) = delete;
+    ~Rows() {
+        PyBuffer_Release(&view_);
+    }
+
+    size_t size() const {
+        return static_cast<size_t>(view_.len);
+    }
+
+    uint8_t *operator[](size_t row) const {
+        return view_.buf == nullptr ? nullptr : static_cast<uint8_t *>(view_.buf) + row * width_;
+    }
+
+  private:
+    Py_buffer view_{};
+    size_t width_;
+};
+
+// The results of `n` items, in a buffer of C ints.
+class Status : Rows {
+  public:
+    Status(nb::handle object, size_t n) : Rows(object, Access::write, n, sizeof(int)) {
+    }
+
+    int *operator[](size_t row) const {
+        return reinterpret_cast<int *>(Rows::operator[](row));
+    }
+};
+
+// Calls `call(first, count)` on runs of `step` items, without the GIL. Returns the first failure.
+template <typename Call> int in_steps(size_t n, size_t step, Call call) {
+    if (step == 0) {
+        throw nb::value_error("step must be positive");
+    }
+    const nb::gil_scoped_release unlocked;
+    int first = 0;
+    for (size_t i = 0; i < n; i += step) {
+        const int result = call(i, std::min(step, n - i));
+        first = first != 0 ? first : result;
+    }
+    return first;
+}
+
+// One parameter set on one back end.
+struct Scheme {
+    const backend_calls *calls = nullptr;
+    mlkem_params p{};
+    size_t prepared_bytes = 0;
+
+    Scheme(std::string_view backend, size_t k) {
+        constexpr std::array<mlkem_params, 3> sets{
+            {MLKEM512_PARAMS, MLKEM768_PARAMS, MLKEM1024_PARAMS}};
+        constexpr std::array sizes{sizeof(twiddle_mlkem512_private),
+                                   sizeof(twiddle_mlkem768_private),
+                                   sizeof(twiddle_mlkem1024_private)};
+        for (const backend_calls *const *each = twiddle_backends; *each != nullptr; each++) {
+            if (backend == (*each)->name && (*each)->usable()) {
+                calls = *each;
+            }
+        }
+        if (calls == nullptr) {
+            throw nb::value_error("no such back end on this processor");
+        }
+        p = sets.at(k - 2);
+        prepared_bytes = sizes.at(k - 2);
+    }
+
+    int keygen(size_t n, size_t step, nb::handle seeds, nb::handle ek, nb::handle dk) const {
+        const Rows in(seeds, Access::read, n, 2 * SYM_BYTES);
+        const Rows public_keys(ek, Access::write, n, p.ek_bytes);
+        const Rows private_keys(dk, Access::write, n, p.dk_bytes);
+        return in_steps(n, step, [&](size_t i, size_t count) {
+            return calls->keygen(&p, count, public_keys[i], private_keys[i], in[i]);
+        });
+    }
+
+    int encaps(size_t n, size_t step, nb::handle status, nb::handle ek, nb::handle coins,
+               nb::handle ct, nb::handle ss) const {
+        const Status results(status, n);
+        const Rows keys(ek, Access::read, n, p.ek_bytes);
+        const Rows in(coins, Access::read, n, SYM_BYTES);
+        const Rows ciphertexts(ct, Access::write, n, p.ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, step, [&](size_t i, size_t count) {
+            return calls->encaps(&p, count, results[i], ciphertexts[i], secrets[i], keys[i], in[i]);
+        });
+    }
+
+    int decaps(size_t n, size_t step, nb::handle status, nb::handle dk, nb::handle ct,
+               nb::handle ss, bool check) const {
+        const Status results(status, n);
+        const Rows keys(dk, Access::read, n, p.dk_bytes);
+        const Rows ciphertexts(ct, Access::read, n, p.ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, step, [&](size_t i, size_t count) {
+            return calls->decaps(&p, count, results[i], secrets[i], ciphertexts[i], keys[i], check);
+        });
+    }
+
+    template <auto Check, auto Width> int check(size_t n, nb::handle status, nb::handle key) const {
+        const Status results(status, n);
+        const Rows keys(key, Access::read, n, p.*Width);
+        return in_steps(
+            n, 1, [&](size_t i, size_t) { return *results[i] = (calls->*Check)(&p, keys[i]); });
+    }
+};
+
+// A prepared key of either kind, which is wiped when Python drops it.
+class Prepared {
+  public:
+    explicit Prepared(const Scheme &scheme)
+        : s_(scheme), words_(scheme.prepared_bytes / sizeof(uint64_t)) {
+    }
+    Prepared(const Prepared &) = delete;
+    Prepared &operator=(const Prepared &) = delete;
+    ~Prepared() {
+        twiddle_wipe(words_.data(), s_.prepared_bytes);
+    }
+
+    template <auto Prepare, auto Width> int load(nb::handle key) {
+        const Rows in(key, Access::read, 1, s_.p.*Width);
+        const nb::gil_scoped_release unlocked;
+        return (s_.calls->*Prepare)(&s_.p, words_.data(), s_.prepared_bytes, in[0]);
+    }
+
+    int load_seed(nb::handle seed, nb::handle ek) {
+        const Rows in(seed, Access::read, 1, 2 * SYM_BYTES);
+        const Rows out(ek, Access::write, 1, s_.p.ek_bytes);
+        const nb::gil_scoped_release unlocked;
+        return s_.calls->private_from_seed(&s_.p, words_.data(), s_.prepared_bytes, out[0], in[0]);
+    }
+
+    int encaps(size_t n, size_t step, nb::handle coins, nb::handle ct, nb::handle ss) const {
+        const Rows in(coins, Access::read, n, SYM_BYTES, true);
+        const Rows ciphertexts(ct, Access::write, n, s_.p.ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, step, [&](size_t i, size_t count) {
+            return s_.calls->encaps_prepared(&s_.p, count, nullptr, ciphertexts[i], secrets[i],
+                                             words_.data(), in[i]);
+        });
+    }
+
+    int decaps(size_t n, size_t step, nb::handle ct, nb::handle ss) const {
+        const Rows ciphertexts(ct, Access::read, n, s_.p.ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, step, [&](size_t i, size_t count) {
+            return s_.calls->decaps_prepared(&s_.p, count, nullptr, secrets[i], ciphertexts[i],
+                                             words_.data());
+        });
+    }
+
+  private:
+    Scheme s_;
+    std::vector<uint64_t> words_;
+};
+
+nb::dict backends() {
+    nb::dict usable;
+    for (const backend_calls *const *each = twiddle_backends; *each != nullptr; each++) {
+        usable[(*each)->name] = (*each)->usable();
+    }
+    return usable;
+}
+
+int randombytes(nb::handle buffer) {
+    const Rows out(buffer, Access::write);
+    const nb::gil_scoped_release unlocked;
+    return twiddle_randombytes(out[0], out.size());
+}
+
+void wipe(nb::handle buffer) {
+    const Rows out(buffer, Access::write);
+    twiddle_wipe(out[0], out.size());
+}
+
+// Copies a buffer into `bytes`, and wipes it.
+nb::bytes take(nb::handle buffer) {
+    const Rows out(buffer, Access::write);
+    nb::bytes copy(out[0], out.size());
+    twiddle_wipe(out[0], out.size());
+    return copy;
+}
+
+} // namespace
+
+NB_MODULE(_native, m) {
+    m.attr("COMPILER") = TWIDDLE_COMPILER;
+    m.def("backends", backends);
+    m.def("best_backend", twiddle_backend);
+    m.def("strerror", twiddle_strerror);
+    m.def("randombytes", randombytes);
+    m.def("wipe", wipe);
+    m.def("take", take);
+
+    nb::class_<Scheme>(m, "Scheme")
+        .def(nb::init<std::string_view, size_t>())
+        .def("keygen", &Scheme::keygen)
+        .def("encaps", &Scheme::encaps)
+        .def("decaps", &Scheme::decaps)
+        .def("check_ek", &Scheme::check<&backend_calls::check_ek, &mlkem_params::ek_bytes>)
+        .def("check_dk", &Scheme::check<&backend_calls::check_dk, &mlkem_params::dk_bytes>)
+        .def("validate_dk", &Scheme::check<&backend_calls::validate_dk, &mlkem_params::dk_bytes>);
+
+    nb::class_<Prepared>(m, "Prepared")
+        .def(nb::init<const Scheme &>())
+        .def("load_ek", &Prepared::load<&backend_calls::public_from_ek, &mlkem_params::ek_bytes>)
+        .def("load_dk", &Prepared::load<&backend_calls::private_from_dk, &mlkem_params::dk_bytes>)
+        .def("load_seed", &Prepared::load_seed)
+        .def("encaps", &Prepared::encaps, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg())
+        .def("decaps", &Prepared::decaps);
+}

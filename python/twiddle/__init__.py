@@ -1,0 +1,33 @@
+"""ML-KEM (FIPS 203), fast on every class of hardware. Only the names exported here are public."""
+
+from ._errors import (
+    BatchError,
+    Error,
+    FileError,
+    InvalidKeyError,
+    KeyFormatError,
+    LengthError,
+    RandomError,
+    TargetError,
+    UnsupportedError,
+)
+from ._kem import Encapsulation, Kem
+from ._keys import KemPrivateKey, KemPublicKey
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BatchError",
+    "Encapsulation",
+    "Error",
+    "FileError",
+    "InvalidKeyError",
+    "Kem",
+    "KemPrivateKey",
+    "KemPublicKey",
+    "KeyFormatError",
+    "LengthError",
+    "RandomError",
+    "TargetError",
+    "UnsupportedError",
+]

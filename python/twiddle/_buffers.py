@@ -1,0 +1,38 @@
+"""The kinds of memory that hold keys, ciphertexts and secrets."""
+
+from array import array
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ._errors import LengthError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Rows: TypeAlias = "NDArray[np.uint8]"
+Writable: TypeAlias = "bytearray | memoryview | array[int] | NDArray[Any]"
+Readable: TypeAlias = "bytes | Writable"
+
+
+def as_bytes(what: str, value: object) -> bytes:
+    """Takes any bytes-like value. Unlike `bytes()`, refuses a number or a list."""
+    if isinstance(value, bytes):
+        return value
+    try:
+        return memoryview(value).tobytes()  # type: ignore[arg-type]
+    except TypeError:
+        raise TypeError(f"{what} must be bytes, not {type(value).__name__}") from None
+
+
+def sized(owner: str, what: str, value: object, size: int) -> bytes:
+    """Returns `value` if it has the size that the algorithm `owner` gives a `what`."""
+    data = value if type(value) is bytes else as_bytes(what, value)
+    if len(data) != size:
+        raise LengthError(
+            f"wrong length for the {what}: {owner} needs {size} bytes, not {len(data)}"
+        )
+    return data
+
+
+def new_status(n: int) -> "array[int]":
+    return array("i", [0]) * n

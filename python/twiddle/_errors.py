@@ -1,0 +1,62 @@
+"""Every refusal. No message holds a secret."""
+
+from typing import Any
+
+from . import _native
+
+RANDOM_FAILED = -5  # TWIDDLE_ERR_RANDOM
+
+
+class Error(Exception):
+    """The base of every refusal."""
+
+
+class UnsupportedError(Error, ValueError):
+    """An unknown or unsuitable algorithm, target, format or argument."""
+
+
+class LengthError(Error, ValueError):
+    """A key, ciphertext, seed or array has the wrong size."""
+
+
+class InvalidKeyError(Error, ValueError):
+    """A key fails the modulus check, the hash check or the pairwise test."""
+
+
+class KeyFormatError(Error, ValueError):
+    """Data is not a key of the kind that was asked for."""
+
+
+class FileError(Error, OSError):
+    """A file cannot be read or written, or would be overwritten."""
+
+
+class RandomError(Error):
+    """The system's random source failed."""
+
+
+class TargetError(Error):
+    """A target cannot run here, or failed while it ran."""
+
+
+class BatchError(Error):
+    """Some items of a batch failed.
+
+    `status` has 0 or a TWIDDLE_ERR_* code for each item. `results` is what the call would have
+    returned, with zeroes in the rows that failed.
+    """
+
+    def __init__(self, message: str, status: Any, results: Any) -> None:
+        super().__init__(message)
+        self.status = status
+        self.results = results
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.status, self.results)
+
+
+def check(code: int) -> None:
+    """Raises the error for a result of the C library."""
+    if code != 0:
+        kind = RandomError if code == RANDOM_FAILED else InvalidKeyError
+        raise kind(_native.strerror(code))

@@ -1,0 +1,175 @@
+"""ML-KEM key objects: checked and expanded once, on the host's fastest kernels."""
+
+from collections.abc import Callable
+from typing import NoReturn, Self
+
+from . import _files, _keyfiles, _native
+from ._algorithms import DEFAULT, Algorithm, find_algorithm
+from ._buffers import Readable, as_bytes, sized
+from ._errors import check
+from ._files import FilePath
+from ._kem import Encapsulation
+from ._keyfiles import Format, PrivateParts
+from .targets.host.calls import scheme
+
+
+def _unloaded_key(algorithm: Algorithm) -> _native.Prepared:
+    return _native.Prepared(scheme(_native.best_backend(), algorithm.k))
+
+
+class KemPublicKey:
+    """An encapsulation key. Any number of threads may share one."""
+
+    __slots__ = ("_algorithm", "_ek", "_prepared")
+    _algorithm: Algorithm
+    _ek: bytes
+    _prepared: _native.Prepared
+
+    def __init__(self) -> None:
+        raise TypeError("use KemPublicKey.load, KemPublicKey.from_bytes or key.public_key")
+
+    @classmethod
+    def _from_ek(cls, algorithm: Algorithm, ek: bytes) -> Self:
+        key = object.__new__(cls)
+        key._algorithm, key._ek = algorithm, ek
+        key._prepared = _unloaded_key(algorithm)
+        check(key._prepared.load_ek(ek))
+        return key
+
+    @classmethod
+    def from_bytes(cls, data: Readable, alg: str | None = None) -> Self:
+        """Reads SubjectPublicKeyInfo in PEM or DER, or with `alg`, a raw key."""
+        return cls._from_ek(*_keyfiles.decode_public(as_bytes("a key", data), alg))
+
+    @classmethod
+    def load(cls, path: FilePath, alg: str | None = None) -> Self:
+        with _files.reading(path) as data:
+            return cls.from_bytes(data, alg)
+
+    @property
+    def alg(self) -> str:
+        return self._algorithm.name
+
+    def to_bytes(self, format: Format = "pem") -> bytes:
+        return _keyfiles.encode_public(self._algorithm, self._ek, format)
+
+    def save(self, path: FilePath, format: Format = "pem", *, force: bool = False) -> None:
+        """Writes the file whole or not at all. Only `force` replaces one that exists."""
+        _files.write(_files.Output(path, self.to_bytes(format)), force=force)
+
+    def encapsulate(self) -> Encapsulation[bytes]:
+        ct, ss = bytearray(self._algorithm.ct_bytes), bytearray(self._algorithm.ss_bytes)
+        check(self._prepared.encaps(1, 1, None, ct, ss))
+        return Encapsulation(_native.take(ss), bytes(ct))
+
+    def __eq__(self, other: object) -> bool:
+        return self._ek == other._ek if isinstance(other, KemPublicKey) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._ek)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.from_bytes, (self._ek, self.alg)
+
+    def __repr__(self) -> str:
+        return f"<KemPublicKey {self.alg}>"
+
+
+class KemPrivateKey:
+    """A decapsulation key. Any number of threads may share one."""
+
+    __slots__ = ("_algorithm", "_ek", "_has_seed", "_prepared", "_public", "_stored")
+    _algorithm: Algorithm
+    _ek: bytes
+    _prepared: _native.Prepared
+    _public: KemPublicKey | None
+    _stored: bytearray  # the seed, or for want of one, dk
+    _has_seed: bool
+
+    def __init__(self) -> None:
+        raise TypeError("use KemPrivateKey.generate, .from_seed, .load or .from_bytes")
+
+    @classmethod
+    def _new(cls, algorithm: Algorithm, stored: bytearray, *, has_seed: bool) -> Self:
+        key = object.__new__(cls)
+        key._algorithm, key._stored, key._has_seed, key._public = algorithm, stored, has_seed, None
+        key._prepared = _unloaded_key(algorithm)
+        if has_seed:
+            ek = bytearray(algorithm.ek_bytes)
+            check(key._prepared.load_seed(stored, ek))
+        else:
+            check(key._prepared.load_dk(stored))
+            ek = stored[algorithm.ek_bytes - 32 : -64]  # dk is s, ek, H(ek), z
+        key._ek = bytes(ek)
+        return key
+
+    @classmethod
+    def generate(cls, alg: str = DEFAULT) -> Self:
+        algorithm = find_algorithm(alg)
+        seed = bytearray(algorithm.seed_bytes)
+        check(_native.randombytes(seed))
+        return cls._new(algorithm, seed, has_seed=True)
+
+    @classmethod
+    def from_seed(cls, alg: str, seed: Readable) -> Self:
+        """Makes the key that the 64 bytes d ‖ z give. Damage to a seed cannot be detected."""
+        algorithm = find_algorithm(alg)
+        stored = bytearray(sized(algorithm.name, "seed", seed, algorithm.seed_bytes))
+        return cls._new(algorithm, stored, has_seed=True)
+
+    @classmethod
+    def from_bytes(cls, data: Readable, alg: str | None = None) -> Self:
+        """Reads PKCS#8 in PEM or DER, or with `alg`, a raw key or seed.
+
+        An expanded key must pass FIPS 203's checks and a pairwise test.
+        """
+        parts = _keyfiles.decode_private(as_bytes("a key", data), alg)
+        stored = bytearray(parts.seed or parts.expanded())
+        return cls._new(parts.algorithm, stored, has_seed=parts.seed is not None)
+
+    @classmethod
+    def load(cls, path: FilePath, alg: str | None = None) -> Self:
+        with _files.reading(path) as data:
+            return cls.from_bytes(data, alg)
+
+    @property
+    def alg(self) -> str:
+        return self._algorithm.name
+
+    def to_bytes(self, format: Format = "pem") -> bytes:
+        """PEM and DER hold the seed, or the expanded key if this one came without a seed."""
+        stored = bytes(self._stored)
+        seed, dk = (stored, None) if self._has_seed else (None, stored)
+        return _keyfiles.encode_private(PrivateParts(self._algorithm, seed, dk), format)
+
+    def save(self, path: FilePath, format: Format = "pem", *, force: bool = False) -> None:
+        """Writes the file with mode 0600, whole or not at all. Only `force` replaces one."""
+        _files.write(_files.Output(path, self.to_bytes(format), secret=True), force=force)
+
+    def public_key(self) -> KemPublicKey:
+        if self._public is None:
+            self._public = KemPublicKey._from_ek(self._algorithm, self._ek)
+        return self._public
+
+    def decapsulate(self, ciphertext: Readable) -> bytes:
+        """Returns the shared secret. A bad ciphertext gives a different secret, not an error."""
+        algorithm = self._algorithm
+        ct = sized(algorithm.name, "ciphertext", ciphertext, algorithm.ct_bytes)
+        ss = bytearray(algorithm.ss_bytes)
+        check(self._prepared.decaps(1, 1, ct, ss))
+        return _native.take(ss)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a private key cannot be pickled; use to_bytes or save")
+
+    def __del__(self, wipe: Callable[[bytearray], None] = _native.wipe) -> None:
+        wipe(getattr(self, "_stored", bytearray()))
+
+    def __repr__(self) -> str:
+        return f"<KemPrivateKey {self.alg}>"

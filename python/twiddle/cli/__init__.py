@@ -1,0 +1,52 @@
+"""The `twiddle` command. Exit status: 0, 1 for a refusal, 2 for a wrong call."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from .. import Error, __version__
+from . import bench, decaps, encaps, export, keygen, targets
+from .terminal import printable
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # its tracebacks can show local variables, and so secrets
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (
+    keygen.keygen,
+    encaps.encaps,
+    decaps.decaps,
+    targets.targets,
+    bench.bench,
+    export.export,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"twiddle {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """ML-KEM (FIPS 203), fast on every class of hardware."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="twiddle")
+    except (Error, OSError) as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,38 @@
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import _files, _keyfiles
+from .._kem import Kem
+from .options import FOR_TESTS, KeyAlgorithm, TargetName, parse_hex
+
+
+def _is_replaceable(path: Path, size: int, public: Path) -> bool:
+    """Whether the file is empty or an earlier ciphertext. No private key has the size of one."""
+    with suppress(OSError):
+        return path.stat().st_size in (0, size) and not path.samefile(public)
+    return False
+
+
+def encaps(
+    public: Annotated[str, typer.Option(metavar="FILE", help="The other party's public key.")],
+    ciphertext: Annotated[str, typer.Option(metavar="FILE", help="Gets the raw ciphertext.")],
+    coins: Annotated[
+        str | None, typer.Option(metavar="HEX", help=f"The randomness. {FOR_TESTS}")
+    ] = None,
+    alg: KeyAlgorithm = None,
+    target: TargetName = "host",
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file even if it is not a ciphertext.")
+    ] = False,
+) -> None:
+    """Write a ciphertext for a public key, and print the shared secret in hex."""
+    with _files.reading(public) as data:
+        algorithm, ek = _keyfiles.decode_public(data, alg)
+        randomness = parse_hex("--coins", coins, algorithm.coins_bytes)
+        result = Kem(algorithm.name, target).encaps(ek, coins=randomness)
+    force = force or _is_replaceable(Path(ciphertext), algorithm.ct_bytes, Path(public))
+    _files.write(_files.Output(ciphertext, result.ciphertext), force=force)
+    print(result.shared_secret.hex(), flush=True)

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import _files
+from .._errors import FileError
+from ..targets import find_target
+from .options import Force, target_option
+from .terminal import printable
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")],
+    target: Annotated[str, target_option("Whose sources to write.")] = "host",
+    force: Force = False,
+) -> None:
+    """Write a target's sources, to drop into another project."""
+    files = {folder / name: data for name, data in find_target(target).export().items()}
+    changed = [
+        _files.Output(path, data)
+        for path, data in sorted(files.items())
+        if not (path.is_file() and path.read_bytes() == data)
+    ]
+    for parent in {path.parent for path in files}:
+        try:
+            parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(f"cannot make the folder {parent}: {error.strerror}") from None
+    _files.write(*changed, force=force)
+    print(printable(f"{folder} has the {len(files)} files of {target}. Start with its README.md."))

@@ -1,0 +1,54 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from .._algorithms import find_algorithm
+from .._errors import UnsupportedError
+from ..targets import find_target
+
+
+def _known(find: Callable[[str], object]) -> Callable[[str | list[str] | None], object]:
+    """Makes an unknown name a wrong call."""
+
+    def check(value: str | list[str] | None) -> object:
+        try:
+            for name in [value] if isinstance(value, str) else value or []:
+                find(name)
+        except UnsupportedError as error:
+            raise typer.BadParameter(str(error)) from None
+        return value
+
+    return check
+
+
+def algorithm_option(help: str) -> object:
+    return typer.Option("--alg", metavar="NAME", callback=_known(find_algorithm), help=help)
+
+
+def target_option(help: str) -> object:
+    return typer.Option("--target", metavar="NAME", callback=_known(find_target), help=help)
+
+
+KeyAlgorithm = Annotated[str | None, algorithm_option("The key's algorithm. A raw key needs it.")]
+TargetName = Annotated[str, target_option("Where to run; `twiddle targets` lists them.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+
+FOR_TESTS = "For tests only: other users of this machine can see a command line."
+
+
+def parse_hex(flag: str, text: str | None, size: int) -> bytes | None:
+    """Does not repeat the value in an error, since it is a secret."""
+    if text is None:
+        return None
+    try:
+        value = bytes.fromhex(text)
+    except ValueError:
+        raise typer.BadParameter("it is not pairs of hex digits", param_hint=flag) from None
+    if len(value) != size:
+        raise typer.BadParameter(
+            f"wrong length: it needs {size} bytes, not {len(value)}", param_hint=flag
+        )
+    return value

@@ -1,0 +1,14 @@
+from ..targets import Target, all_targets
+from .terminal import print_table
+
+
+def _describe(target: Target) -> list[str]:
+    missing = target.missing()
+    names = ", ".join(algorithm.name for algorithm in target.algorithms)
+    return [target.name, "yes" if missing is None else f"no: {missing}", target.description, names]
+
+
+def targets() -> None:
+    """List the targets, whether each can run here, and its algorithms."""
+    headings = ["target", "available", "what it is", "algorithms"]
+    print_table(headings, map(_describe, all_targets()), text_columns=len(headings))

@@ -1,0 +1,26 @@
+"""Output for people. Text from users stays text: no markup, and no control characters."""
+
+from collections.abc import Iterable, Sequence
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int
+) -> None:
+    """The columns after the first `text_columns` hold numbers."""
+    from rich import box  # slow to import, and the key commands do without it
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for i, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if i < text_columns else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 200  # a file or a pipe gets whole lines
+    console.print(table)

@@ -1,0 +1,24 @@
+"""The register of targets. A new family is one folder, and one entry in `_FAMILIES`."""
+
+from functools import cache
+
+from .._errors import UnsupportedError
+from . import host
+from .base import Column, Operation, Row, Target
+
+__all__ = ["Column", "Operation", "Row", "Target", "all_targets", "find_target"]
+
+_FAMILIES = (host.targets,)
+
+
+@cache
+def all_targets() -> tuple[Target, ...]:
+    return tuple(target for family in _FAMILIES for target in family())
+
+
+def find_target(name: str) -> Target:
+    for target in all_targets():
+        if target.name == name:
+            return target
+    names = ", ".join(target.name for target in all_targets())
+    raise UnsupportedError(f"unknown target {name!r}. Choose from: {names}")

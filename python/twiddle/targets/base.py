@@ -1,0 +1,105 @@
+"""The seam between the commands and whatever runs the code."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from enum import Enum
+from operator import attrgetter
+from typing import Literal
+
+from .._algorithms import Algorithm
+from .._buffers import Readable, Writable
+from .._errors import TargetError, UnsupportedError
+
+
+@dataclass(frozen=True)
+class Column:
+    """One input or output of an operation."""
+
+    name: str
+    width: Callable[[Algorithm], int]
+    random: bool = False  # drawn from the system unless it is given
+    shareable: bool = False  # one value may serve a whole batch
+
+
+EK = Column("public key", attrgetter("ek_bytes"), shareable=True)
+DK = Column("private key", attrgetter("dk_bytes"), shareable=True)
+CT = Column("ciphertext", attrgetter("ct_bytes"))
+SS = Column("shared secret", attrgetter("ss_bytes"))
+SEED = Column("seed", attrgetter("seed_bytes"), random=True)
+COINS = Column("coins", attrgetter("coins_bytes"), random=True)
+
+
+class Operation(Enum):
+    KEYGEN = ("keygen", (SEED,), (EK, DK))
+    ENCAPS = ("encaps", (EK, COINS), (CT, SS))
+    DECAPS = ("decaps", (DK, CT), (SS,))
+    DECAPS_PRECHECKED = ("decaps-prechecked", (DK, CT), (SS,))
+    CHECK_EK = ("check-ek", (EK,), ())
+    CHECK_DK = ("check-dk", (DK,), ())
+    VALIDATE_DK = ("validate-dk", (DK,), ())
+
+    def __init__(self, label: str, inputs: tuple[Column, ...], outputs: tuple[Column, ...]) -> None:
+        self.label, self.inputs, self.outputs = label, inputs, outputs
+
+
+@dataclass(frozen=True)
+class Row:
+    """The cost of one operation, whose output was checked. docs/command-line.md has the fields."""
+
+    target: str
+    backend: str
+    subject: str
+    op: str
+    method: Literal["timed", "model", "rtl", "simulator"]
+    mode: Literal["single", "prepared", "batch"] | None = None
+    batch: int | None = None
+    ns: float | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+
+class Target(ABC):
+    """Something that runs the algorithms. Commands, tests and benchmarks know only this."""
+
+    name: str
+    description: str
+    algorithms: Sequence[Algorithm]
+
+    def missing(self) -> str | None:
+        """Says why the target cannot run here and what to install, or None if it can."""
+        return None
+
+    def require(self, algorithm: Algorithm) -> None:
+        if algorithm not in self.algorithms:
+            raise UnsupportedError(f"the target {self.name} does not have {algorithm.name}")
+        if (reason := self.missing()) is not None:
+            raise TargetError(f"the target {self.name} is not available: {reason}")
+
+    @abstractmethod
+    def run(
+        self,
+        algorithm: Algorithm,
+        operation: Operation,
+        inputs: Sequence[Readable],
+        outputs: Sequence[Writable],
+        status: Writable,
+    ) -> None:
+        """Runs one operation for each entry of `status`, a zeroed buffer of C ints.
+
+        There is a buffer for each of the operation's columns, with its items back to back. An item
+        that fails gets a TWIDDLE_ERR_* code and zeroed outputs. Threads may call this at once.
+        """
+
+    @abstractmethod
+    def measure(self, algorithm: Algorithm) -> Iterator[Row]:
+        """Gives the cost of each operation."""
+
+    @abstractmethod
+    def tools(self) -> dict[str, str]:
+        """Names all that moves this target's figures, with versions."""
+
+    def export(self) -> dict[str, bytes]:
+        """Gives files for another project's build, by relative path."""
+        raise UnsupportedError(f"the target {self.name} has nothing to export")

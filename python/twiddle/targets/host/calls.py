@@ -1,0 +1,42 @@
+"""Maps operations onto the bindings."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from ... import _native
+from ..._algorithms import Algorithm
+from ..._buffers import Readable, Writable
+from ..base import Operation
+
+
+@cache
+def scheme(backend: str, k: int) -> _native.Scheme:
+    return _native.Scheme(backend, k)
+
+
+def run(
+    backend: str,
+    algorithm: Algorithm,
+    operation: Operation,
+    inputs: Sequence[Readable],
+    outputs: Sequence[Writable],
+    status: Writable,
+    *,
+    step: int,
+) -> None:
+    """As `Target.run`, with `step` items in each call of the C library."""
+    native, n = scheme(backend, algorithm.k), len(status)
+    match operation:
+        case Operation.KEYGEN:
+            native.keygen(n, step, inputs[0], outputs[0], outputs[1])
+        case Operation.ENCAPS:
+            native.encaps(n, step, status, inputs[0], inputs[1], outputs[0], outputs[1])
+        case Operation.DECAPS | Operation.DECAPS_PRECHECKED:
+            checked = operation is Operation.DECAPS
+            native.decaps(n, step, status, inputs[0], inputs[1], outputs[0], checked)
+        case Operation.CHECK_EK:
+            native.check_ek(n, status, inputs[0])
+        case Operation.CHECK_DK:
+            native.check_dk(n, status, inputs[0])
+        case Operation.VALIDATE_DK:
+            native.validate_dk(n, status, inputs[0])

@@ -1,0 +1,1 @@
+"""What targets share to turn sources into something that runs."""

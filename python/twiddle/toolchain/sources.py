@@ -1,0 +1,66 @@
+"""The C sources that ship in the package, and the lists that make back ends of them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from .. import _native
+
+ROOT = Path(_native.__file__).parent / "_sources"
+
+_INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
+
+
+@cache
+def _headers() -> dict[str, Path]:
+    """By the name that sources include them by."""
+    private = {path.name: path for path in (ROOT / "src").rglob("*.h")}
+    public = {f"twiddle/{path.name}": path for path in (ROOT / "include/twiddle").glob("*.h")}
+    return private | public
+
+
+def listed(name: str) -> list[Path]:
+    """The files of src/backends/NAME.list."""
+    lines = (ROOT / f"src/backends/{name}.list").read_text(encoding="utf-8").splitlines()
+    return [ROOT / "src" / line for line in lines if line[:1].islower()]
+
+
+def compiled(name: str) -> dict[str, bytes]:
+    """The .c and .S files of a list, by file name."""
+    return {path.name: path.read_bytes() for path in listed(name) if path.suffix != ".h"}
+
+
+def backend_header(name: str, prefix: str) -> bytes:
+    """The backend.h of a list, whose symbols are to start with `prefix`."""
+    includes = "".join(f'#include "{path.name}"\n' for path in listed(name) if path.suffix == ".h")
+    text = (ROOT / "src/backends/backend.h.in").read_text(encoding="utf-8")
+    for key, value in (("name", name), ("prefix", prefix), ("includes", includes)):
+        text = text.replace(f"@{key}@", value)
+    return text.encode()
+
+
+def _included(texts: Iterable[bytes]) -> set[str]:
+    names = {name.decode() for text in texts for name in _INCLUDE.findall(text)}
+    return {name if name in _headers() else f"twiddle/{name}" for name in names} & _headers().keys()
+
+
+def with_headers(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Adds every header that the files need, and the licence, to make a folder that builds."""
+    files = dict(files)
+    while missing := _included(files.values()) - files.keys():
+        files |= {name: _headers()[name].read_bytes() for name in missing}
+    return files | {"LICENSE": (ROOT / "LICENSE").read_bytes()}
+
+
+def cmake_lists(files: Iterable[str]) -> bytes:
+    """A CMakeLists.txt that makes the target `twiddle` of a flat folder."""
+    sources = "".join(f"  {name}\n" for name in sorted(files) if name.endswith((".c", ".S")))
+    return (
+        "cmake_minimum_required(VERSION 3.13)\n"
+        "project(twiddle LANGUAGES C ASM)\n\n"
+        f"add_library(twiddle STATIC\n{sources})\n"
+        'target_include_directories(twiddle PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")\n'
+        "target_compile_features(twiddle PRIVATE c_std_11)\n"
+        "target_compile_options(twiddle PRIVATE -ffunction-sections -fdata-sections)\n"
+    ).encode()
