@@ -1,0 +1,72 @@
+/* Runs every back end under valgrind with the secrets marked undefined, so that memcheck reports
+ * any branch or address that depends on one. Only rho and the finished outputs are made public. */
+#include <string.h>
+#include <valgrind/memcheck.h>
+
+#include "calls.h"
+#include "check.h"
+#include "twiddle/mlkem.h"
+
+enum { ITEMS = 5 };
+
+#define SECRET(memory, size) (void)VALGRIND_MAKE_MEM_UNDEFINED(memory, size)
+#define PUBLIC(memory, size) (void)VALGRIND_MAKE_MEM_DEFINED(memory, size)
+
+void twiddle_declassify(const void *memory, size_t size) {
+    PUBLIC(memory, size);
+}
+
+static uint8_t seeds[ITEMS * 64], coins[ITEMS * 32], sent[ITEMS * 32], received[ITEMS * 32];
+static uint8_t ek[ITEMS * TWIDDLE_MLKEM1024_EK_BYTES], dk[ITEMS * TWIDDLE_MLKEM1024_DK_BYTES];
+static uint8_t ct[ITEMS * TWIDDLE_MLKEM1024_CT_BYTES];
+static twiddle_mlkem1024_private key;
+
+/* The secrets must have stayed marked all the way, or a clean run would prove nothing. */
+static void check_agreement(size_t n) {
+    uint8_t marks[32] = {0};
+    CHECK(VALGRIND_GET_VBITS(received, marks, sizeof marks) == 1 && marks[0] == 0xff);
+    PUBLIC(sent, sizeof sent);
+    PUBLIC(received, sizeof received);
+    CHECK(memcmp(sent, received, 32 * n) == 0);
+}
+
+static void exercise(const backend_calls *calls, const mlkem_params *p, size_t n) {
+    SECRET(seeds, sizeof seeds);
+    SECRET(coins, sizeof coins);
+    CHECK(calls->keygen(p, n, ek, dk, seeds) == 0);
+    PUBLIC(ek, sizeof ek);
+    for (size_t i = 0; i < n; i++) {
+        PUBLIC(dk + i * p->dk_bytes + p->vector_bytes, p->ek_bytes + SYM_BYTES);
+    }
+    CHECK(calls->validate_dk(p, dk) == 0);
+
+    /* The ciphertext stays marked: nothing needs to branch on it. */
+    CHECK(calls->encaps(p, n, NULL, ct, sent, ek, coins) == 0);
+    CHECK(calls->decaps(p, n, NULL, received, ct, dk, true) == 0);
+    check_agreement(n);
+    ct[0] ^= 1;
+    CHECK(calls->decaps(p, n, NULL, received, ct, dk, false) == 0);
+
+    CHECK(calls->public_from_ek(p, &key, sizeof key, ek) == 0);
+    CHECK(calls->encaps_prepared(p, n, NULL, ct, sent, &key, coins) == 0);
+    CHECK(calls->private_from_dk(p, &key, sizeof key, dk) == 0);
+    CHECK(calls->private_from_seed(p, &key, sizeof key, ek, seeds) == 0);
+    CHECK(calls->decaps_prepared(p, n, NULL, received, ct, &key) == 0);
+    check_agreement(n);
+}
+
+int main(void) {
+    static const mlkem_params sets[] = {MLKEM512_PARAMS, MLKEM768_PARAMS, MLKEM1024_PARAMS};
+    CHECK(twiddle_randombytes(seeds, sizeof seeds) == 0 &&
+          twiddle_randombytes(coins, sizeof coins) == 0);
+    for (const backend_calls *const *calls = twiddle_backends; *calls != NULL; calls++) {
+        if ((*calls)->usable()) {
+            for (size_t i = 0; i < 3; i++) {
+                exercise(*calls, &sets[i], 1);
+                exercise(*calls, &sets[i], ITEMS);
+            }
+            puts((*calls)->name);
+        }
+    }
+    return 0;
+}

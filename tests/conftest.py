@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import TARGETS  # noqa: E402
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With TWIDDLE_REQUIRE_ALL=1, a missing tool or data folder fails instead of skipping."""
+    report = yield
+    if report.skipped and os.environ.get("TWIDDLE_REQUIRE_ALL") == "1":
+        report.outcome = "failed"
+        report.longrepr = f"TWIDDLE_REQUIRE_ALL forbids this skip: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(params=TARGETS, ids=lambda target: target.name)
+def target(request):
+    """The name of each target in turn."""
+    if reason := request.param.missing():
+        pytest.skip(reason)
+    return request.param.name
+
+
+@pytest.fixture(params=["host", "host:portable"])
+def host(request):
+    """The targets that are fast enough for thousands of runs."""
+    return request.param
+
+
+@pytest.fixture(params=["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"])
+def alg(request):
+    return request.param
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,114 @@
+"""What many tests share: independent answers, outside data, and running programs."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kyber_py import ml_kem
+
+from twiddle._algorithms import find_algorithm
+from twiddle._buffers import new_status
+from twiddle.targets import all_targets, find_target
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGETS = all_targets()
+Q = 3329
+
+
+def vectors(name):
+    """A path in the folder of conformance data, which is not part of the project."""
+    path = Path(os.environ.get("TWIDDLE_VECTORS", ROOT.parent / "shared/vectors")) / name
+    if not path.exists():
+        pytest.skip(f"{name} is not in ../shared/vectors or $TWIDDLE_VECTORS")
+    return path
+
+
+def tool(name):
+    path = shutil.which(name, path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    if path is None:
+        pytest.skip(f"{name} is not installed")
+    return path
+
+
+def run(*command, status=0, **options):
+    result = subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, timeout=900, **options
+    )
+    assert status is None or result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def command(*arguments, **options):
+    """Runs `twiddle`."""
+    result = run(sys.executable, "-m", "twiddle", *arguments, **options)
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def stream(label, size):
+    return hashlib.shake_128(label.encode()).digest(size)
+
+
+def as_rows(values):
+    return np.array([np.frombuffer(value, np.uint8) for value in values])
+
+
+def flipped(data, index, bits=1):
+    changed = bytearray(data)
+    changed[index] ^= bits
+    return bytes(changed)
+
+
+def with_coefficient(ek, index, value):
+    bits = int.from_bytes(ek, "little") & ~(0xFFF << 12 * index) | value << 12 * index
+    return bits.to_bytes(len(ek), "little")
+
+
+def rejection_secret(dk, ct):
+    return hashlib.shake_256(dk[-32:] + ct).digest(32)
+
+
+def reference(alg):
+    return getattr(ml_kem, alg.replace("-", "_"))
+
+
+class Case:
+    """One exchange, computed by kyber-py."""
+
+    def __init__(self, alg, label="case"):
+        self.seed, self.coins = stream(f"{label} seed", 64), stream(f"{label} coins", 32)
+        self.ek, self.dk = reference(alg).key_derive(self.seed)
+        self.ss, self.ct = reference(alg)._encaps_internal(self.ek, self.coins)
+
+
+def operate(target, alg, operation, *inputs):
+    """Runs one operation through the target seam. Gives its status, then its outputs."""
+    algorithm, status = find_algorithm(alg), new_status(1)
+    outputs = [bytearray(b"\xaa" * column.width(algorithm)) for column in operation.outputs]
+    find_target(target).run(algorithm, operation, inputs, outputs, status)
+    return status[0], *map(bytes, outputs)
+
+
+def export(target, folder):
+    for name, data in find_target(target).export().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def compile_folder(folder, *compiler):
+    """Compiles an export as its README says, and gives the objects."""
+    names = sorted(path.name for pattern in ("*.c", "*.S") for path in folder.glob(pattern))
+    run(*compiler, "-Wall", "-Wextra", "-Werror", "-I.", "-c", *names, cwd=folder)
+    return sorted(folder.glob("*.o"))
+
+
+def replace_once(path, old, new):
+    text = path.read_text()
+    assert text.count(old) == 1
+    path.write_text(text.replace(old, new))

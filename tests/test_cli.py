@@ -1,0 +1,187 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import (
+    ROOT,
+    TARGETS,
+    Case,
+    Q,
+    command,
+    flipped,
+    rejection_secret,
+    run,
+    tool,
+    with_coefficient,
+)
+
+CASE = Case("ML-KEM-768")
+PAIR = ("--private", "key", "--public", "pub")
+ENCAPS = ("encaps", "--public", "pub", "--ciphertext", "ct")
+DECAPS = ("decaps", "--private", "key", "--ciphertext", "ct")
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+
+@pytest.mark.parametrize(
+    ("alg", "format", "target"),
+    [
+        ("ML-KEM-512", "pem", "host"),
+        ("ML-KEM-768", "der", "host:portable"),
+        ("ML-KEM-1024", "raw", "host"),
+        ("ML-KEM-768", "seed", "host"),
+    ],
+)
+def test_two_parties_get_the_known_secret(alg, format, target):
+    case = Case(alg)
+    command(
+        "keygen",
+        *PAIR,
+        "--alg",
+        alg.lower(),
+        "--format",
+        format,
+        "--target",
+        target,
+        "--seed",
+        case.seed.hex(),
+    )
+    assert Path("key").stat().st_mode & 0o777 == 0o600
+    options = ["--target", target, *(["--alg", alg] if format in ("raw", "seed") else [])]
+    assert command(*ENCAPS, *options, "--coins", case.coins.hex()).stdout == case.ss.hex() + "\n"
+    assert Path("ct").read_bytes() == case.ct
+    assert command(*DECAPS, *options).stdout == case.ss.hex() + "\n"
+    Path("ct").write_bytes(bad := flipped(case.ct, 9))
+    assert command(*DECAPS, *options).stdout == rejection_secret(case.dk, bad).hex() + "\n"
+
+
+def test_keys_are_replaced_only_with_force():
+    command("keygen", *PAIR)
+    first = Path("key").read_bytes()
+    assert first.startswith(b"-----BEGIN PRIVATE KEY-----")
+    assert "--force" in command("keygen", *PAIR, status=1).stderr
+    for victim in ("key", "pub"):
+        assert command(*ENCAPS[:-1], victim, status=1).stdout == ""
+    assert Path("key").read_bytes() == first
+    command("keygen", *PAIR, "--force")
+    assert Path("key").read_bytes() != first
+    secrets = [command(*ENCAPS).stdout for _ in range(2)]  # an earlier ciphertext is replaced
+    assert secrets[0] != secrets[1] == command(*DECAPS).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "files", "message"),
+    [
+        (ENCAPS, {}, "cannot read pub"),
+        (ENCAPS, {"pub": with_coefficient(CASE.ek, 7, Q)}, "pub: the public key fails the modulus"),
+        (
+            DECAPS,
+            {"key": flipped(CASE.dk, -40), "ct": CASE.ct},
+            "key: the private key fails the hash",
+        ),
+        (
+            DECAPS,
+            {"key": flipped(CASE.dk, 0), "ct": CASE.ct},
+            "key: the private key fails the pair",
+        ),
+        (DECAPS, {"key": CASE.dk, "ct": CASE.ct[1:]}, "ct: wrong length for the ciphertext"),
+    ],
+)
+def test_a_refusal_names_the_file_and_the_cause(arguments, files, message):
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    result = command(*arguments, "--alg", "ML-KEM-768", status=1)
+    assert result.stderr.startswith(f"error: {message}")
+    assert result.stdout == ""
+    assert {path.name for path in Path().iterdir()} == files.keys()
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        ("--seed", "c0ffee" * 3),
+        ("--seed", "c0ffee!"),
+        ("--alg", "RSA"),
+        ("--target", "toaster"),
+        ("--format", "xml"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_repeats_no_secret(extra):
+    result = command("keygen", *PAIR, *extra, status=2)
+    assert extra[0] in result.stderr
+    assert "c0ffee" not in result.stderr
+    assert not list(Path().iterdir())
+
+
+def test_a_file_name_stays_text():
+    stderr = command("encaps", "--public", "[bold]\x1b[2J", "--ciphertext", "ct", status=1).stderr
+    assert r"[bold]\x1b[2J" in stderr
+
+
+@pytest.mark.parametrize("name", ["keygen", "encaps"])
+def test_help_warns_that_a_command_line_is_visible(name):
+    assert "other users" in " ".join(command(name, "--help").stdout.split())
+
+
+def test_a_failing_random_source_is_an_error(folder):
+    command("keygen", *PAIR)
+    run(tool("cc"), "-shared", "-fPIC", ROOT / "tests/c/no_entropy.c", "-o", "broken.so")
+    broken = os.environ | {"LD_PRELOAD": str(folder / "broken.so")}
+    for arguments in (ENCAPS, ("keygen", "--private", "a", "--public", "b")):
+        assert "random source failed" in command(*arguments, env=broken, status=1).stderr
+    assert {path.name for path in Path().iterdir()} == {"key", "pub", "broken.so"}
+    for call in (
+        "KemPrivateKey.generate()",
+        "KemPublicKey.load('pub').encapsulate()",
+        "Kem().keygen_batch(5000)",
+    ):
+        result = run(sys.executable, "-c", f"from twiddle import *; {call}", env=broken, status=1)
+        assert "RandomError" in result.stderr
+
+
+def test_targets_lists_them_all():
+    names = [line.split()[0] for line in command("targets").stdout.splitlines()[2:]]
+    assert names == [target.name for target in TARGETS]
+
+
+def test_bench_gives_a_timed_row_for_each_operation_and_mode():
+    arguments = ("bench", "--alg", "ML-KEM-512", "--target", "host", "--target", "host:portable")
+    document = json.loads(command(*arguments, "--json").stdout)
+    assert (document["format"], document["skipped"]) == (1, [])
+    assert "twiddle" in document["tools"]
+    main = ("keygen", "encaps", "decaps")
+    modes = {"single": (*main, "decaps-prechecked"), "prepared": main[1:], "batch": main}
+    assert [(row["target"], row["mode"], row["op"]) for row in document["rows"]] == [
+        (target, mode, op)
+        for target in ("host", "host:portable")
+        for mode in modes
+        for op in modes[mode]
+    ]
+    for row in document["rows"]:
+        assert (row["subject"], row["method"]) == ("ML-KEM-512", "timed")
+        assert row["ns"] > 0
+        assert ("batch" in row) == (row["mode"] == "batch")
+    assert "prepared" in command(*arguments[:3]).stdout
+
+
+def test_an_export_builds_and_keeps_edits(host):
+    command("export", "--target", host, "my sources")
+    recipe = next(
+        line for line in Path("my sources/README.md").read_text().splitlines() if " cc " in line
+    )
+    run("sh", "-c", recipe, cwd="my sources")
+    run(tool("cc"), "-Imy sources", ROOT / "examples/exchange.c", *Path("my sources").glob("*.o"))
+    output = run("./a.out").stdout
+    assert "same secret" in output
+    assert host == "host" or "portable" in output
+
+    command("export", "--target", host, "my sources")
+    Path("my sources/wipe.c").write_text("mine")
+    assert (
+        "wipe.c already exists"
+        in command("export", "--target", host, "my sources", status=1).stderr
+    )
+    assert Path("my sources/wipe.c").read_text() == "mine"

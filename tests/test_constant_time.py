@@ -1,0 +1,80 @@
+"""Constant time and wiping, checked on compiled code."""
+
+import re
+
+import pytest
+
+from support import ROOT, compile_folder, export, replace_once, run, tool
+from twiddle import _native
+
+USABLE = [name for name, usable in _native.backends().items() if usable]
+LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
+SELECT = "copy32_if(ss, own->derived, ~rejected);"
+REPORTED = 99
+
+
+def link(folder, compiler, program, objects):
+    """The program's own `twiddle_declassify` takes the place of the library's."""
+    if program == "constant_time":
+        objects = [path for path in objects if path.stem != "declassify"]
+    run(*compiler, "-I", folder, ROOT / f"tests/c/{program}.c", *objects, "-o", folder / program)
+    return folder / program
+
+
+def memcheck(folder, compiler, objects, status):
+    program = link(folder, compiler, "constant_time", objects)
+    return run(tool("valgrind"), "-q", f"--error-exitcode={REPORTED}", program, status=status)
+
+
+def divisions(objects):
+    listing = run(tool("objdump"), "-dr", "--no-show-raw-insn", *objects).stdout
+    assert "kem_decaps" in listing
+    return re.findall(r"\t(?:v?[isuf]?div\w*)\s.*|__u?(?:div|mod)[sdt]i3", listing)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("name", ["gcc", "clang"])
+def test_no_branch_address_or_division_depends_on_a_secret(tmp_path, name, level):
+    tool("valgrind")
+    compiler = [tool(name), level, "-gdwarf-4"]  # valgrind cannot read clang's DWARF 5
+    objects = compile_folder(export("host", tmp_path), *compiler)
+    assert divisions(objects) == []
+    assert memcheck(tmp_path, compiler, objects, 0).stdout.split() == USABLE
+
+
+def test_planted_leaks_are_reported(tmp_path):
+    tool("valgrind")
+    export("host", tmp_path)
+    leak = "if (rejected == 0) { copy_bytes(ss, own->derived, 32); }"
+    leak += "ss[0] ^= (uint8_t)(ss[1] / ct_bytes);"
+    for backend in _native.backends():
+        replace_once(tmp_path / f"kem_{backend}.c", SELECT, leak)
+    compiler = [tool("gcc"), "-O1", "-gdwarf-4"]
+    objects = compile_folder(tmp_path, *compiler)
+    assert divisions(objects)
+    report = memcheck(tmp_path, compiler, objects, REPORTED).stderr
+    for backend in USABLE:
+        assert re.search(
+            rf"Conditional jump or move depends on uninit.*\n.*twiddle_{backend}_kem_decaps", report
+        )
+
+
+def residue(folder, *compiler):
+    program = link(folder, compiler, "stack_residue", compile_folder(folder, *compiler))
+    lines = [line.split() for line in run(program).stdout.splitlines()]
+    assert len(lines) == 6 * len(USABLE)
+    return [line for line in lines if line[2] != "0"]
+
+
+@pytest.mark.parametrize("level", ["-O2", "-O3"])
+@pytest.mark.parametrize("name", ["gcc", "clang"])
+def test_no_secret_stays_on_the_stack(tmp_path, name, level):
+    assert residue(export("host", tmp_path), tool(name), level) == []
+
+
+def test_a_missing_wipe_is_noticed(tmp_path):
+    export("host:portable", tmp_path)
+    replace_once(tmp_path / "backend_calls.c", "schedule_wipe(s);", "")
+    compiler = [tool("gcc"), "-O1"]
+    program = link(tmp_path, compiler, "stack_residue", compile_folder(tmp_path, *compiler))
+    assert re.search(r"portable decaps [1-9]", run(program).stdout)

@@ -1,0 +1,188 @@
+"""Twiddle as its users install it, and the examples."""
+
+import os
+import re
+import runpy
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+import threading
+import venv
+from importlib import metadata
+
+import pytest
+
+import twiddle
+from support import ROOT, Case, export, flipped, run, tool
+
+EXAMPLE = ROOT / "examples/exchange.c"
+HYBRID = ROOT / "examples/hybrid.py"
+
+
+def cmake_build(source, build, *options):
+    run(tool("cmake"), "-S", source, "-B", build, *options)
+    run(tool("cmake"), "--build", build)
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    cmake_build(ROOT, folder / "build", "-DTWIDDLE_WERROR=ON", "-DCMAKE_INSTALL_LIBDIR=lib")
+    run(tool("cmake"), "--install", folder / "build", "--prefix", folder / "prefix")
+    shutil.rmtree(folder / "build")
+    return folder / "prefix"
+
+
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_the_c_example_builds_with_pkg_config(prefix, folder, language):
+    found = os.environ | {
+        "PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig"),
+        "LD_LIBRARY_PATH": str(prefix / "lib"),
+    }
+    assert (
+        run(tool("pkg-config"), "--modversion", "twiddle", env=found).stdout.strip()
+        == twiddle.__version__
+    )
+    flags = run(tool("pkg-config"), "--cflags", "--libs", "twiddle", env=found).stdout.split()
+    run(tool("cc"), "-Wall", "-Wextra", "-pedantic", "-Werror", "-x", language, EXAMPLE, *flags)
+    assert "same secret" in run("./a.out", env=found).stdout
+
+
+@pytest.mark.parametrize("way", ["twiddle::twiddle", "twiddle::static", "export"])
+def test_the_c_example_builds_with_cmake(prefix, folder, way):
+    if way == "export":
+        export("host", folder / "sources")
+    (folder / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.18)\nproject(user C)\n"
+        + (
+            "add_subdirectory(sources)\n"
+            if way == "export"
+            else "find_package(twiddle 0.1 REQUIRED)\n"
+        )
+        + f'add_executable(exchange "{EXAMPLE}")\n'
+        + f"target_link_libraries(exchange {'twiddle' if way == 'export' else way})\n"
+    )
+    cmake_build(".", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert "same secret" in run("build/exchange").stdout
+    shared = "libtwiddle.so" in run(tool("objdump"), "-p", "build/exchange").stdout
+    assert shared == (way == "twiddle::twiddle")
+
+
+def test_the_shared_library_exports_the_headers_functions_and_no_others(prefix):
+    exported = {
+        line.split()[-1]
+        for line in run(
+            tool("nm"), "-D", "--defined-only", prefix / "lib/libtwiddle.so"
+        ).stdout.splitlines()
+    }
+    headers = "".join(path.read_text() for path in (prefix / "include/twiddle").iterdir())
+    assert exported == set(re.findall(r"(twiddle_\w+)\(", headers))
+
+
+def test_the_installed_library_is_constant_time(prefix, folder):
+    includes = [
+        f"-I{path}" for path in (prefix / "include", ROOT / "src/platform", ROOT / "src/mlkem")
+    ]
+    valgrind = tool("valgrind")
+    run(tool("cc"), *includes, ROOT / "tests/c/constant_time.c", prefix / "lib/libtwiddle.a")
+    assert "portable" in run(valgrind, "-q", "--error-exitcode=99", "./a.out").stdout
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_commands_work_when_installed_outside_the_checkout(folder, source):
+    """Offline: the new environment borrows this one's dependencies, but not its Twiddle."""
+    copy = folder / "checkout"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "dist", "__pycache__"))
+    path = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
+    if source == "wheel":  # by way of the source archive
+        run(
+            sys.executable,
+            "-m",
+            "build",
+            "--no-isolation",
+            "-C",
+            "cmake.define.TWIDDLE_WERROR=ON",
+            "--outdir",
+            "dist",
+            copy,
+            env=path,
+        )
+        requirement = next(folder.glob("dist/*.whl"))
+    else:
+        git = [tool("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+        for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+            run(*git, *arguments)
+        requirement = f"git+{copy.as_uri()}"
+    venv.create("env")
+    packages = next(folder.glob("env/lib/python*/site-packages"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    run(
+        "env/bin/python",
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "--ignore-installed",
+        requirement,
+        env=path,
+    )
+    shutil.rmtree(copy)
+
+    assert run(
+        "env/bin/python", "-c", "import twiddle._native as n; print(n.__file__)"
+    ).stdout.startswith(str(packages))
+    assert (packages / "twiddle/py.typed").exists()
+    case, installed = Case("ML-KEM-768"), "env/bin/twiddle"
+    run(installed, "keygen", "--private", "key", "--public", "pub", "--seed", case.seed.hex())
+    sent = run(
+        installed, "encaps", "--public", "pub", "--ciphertext", "ct", "--coins", case.coins.hex()
+    )
+    assert (
+        sent.stdout
+        == run(installed, "decaps", "--private", "key", "--ciphertext", "ct").stdout
+        == case.ss.hex() + "\n"
+    )
+    assert "host:portable" in run(installed, "targets").stdout
+    assert "ML-KEM-512" in run(installed, "bench", "--alg", "ML-KEM-512").stdout
+    run(installed, "export", "--target", "host", "sources")
+    assert (folder / "sources/twiddle/mlkem.h").exists()
+
+
+def test_the_versions_agree():
+    assert metadata.version("twiddle") == twiddle.__version__
+
+
+def test_make_names_what_is_missing():
+    broken = os.environ | {"PYTHON": "no-such-python", "CC": "no-such-cc", "CXX": "no-such-c++"}
+    message = run("sh", ROOT / "tools/prerequisites.sh", env=broken, status=1).stderr
+    for name in ("Python 3.11", "a C compiler", "a C++ compiler"):
+        assert name in message
+
+
+def test_the_hybrid_client_and_server_agree():
+    with subprocess.Popen(
+        [sys.executable, HYBRID, "server"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        client = run(sys.executable, HYBRID, "client", server.stdout.readline().split()[1])
+        assert client.stdout.startswith("key fingerprint ")
+        assert server.stdout.read() == client.stdout
+
+
+def test_the_hybrid_client_notices_a_bad_ciphertext():
+    example = runpy.run_path(str(HYBRID))
+
+    class Tampering(socket.socket):
+        def sendall(self, data):
+            super().sendall(flipped(data, 0))
+
+    near, far = socket.socketpair()
+    with near, Tampering(fileno=far.detach()) as tampering:
+        server = threading.Thread(target=example["server"], args=[tampering])
+        server.start()
+        with pytest.raises(ConnectionError, match="different key"):
+            example["client"](near)
+        server.join()
