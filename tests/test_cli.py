@@ -185,3 +185,27 @@ def test_an_export_builds_and_keeps_edits(host):
         in command("export", "--target", host, "my sources", status=1).stderr
     )
     assert Path("my sources/wipe.c").read_text() == "mine"
+
+
+def test_a_key_with_the_size_of_a_ciphertext_is_not_replaced():
+    case = Case("ML-KEM-1024")
+    command("keygen", *PAIR, "--alg", "ML-KEM-1024")
+    for content in (case.ek, Path("key").read_bytes().ljust(len(case.ct))):
+        Path("ct").write_bytes(content)
+        assert "already exists" in command(*ENCAPS, status=1).stderr
+        assert Path("ct").read_bytes() == content
+
+
+def test_a_key_given_as_a_file_name_is_not_printed():
+    command("keygen", *PAIR)
+    pem = Path("key").read_text()
+    stderr = command("decaps", f"--private={pem}", "--ciphertext", "ct", status=1).stderr
+    assert "content of a key" in stderr
+    assert pem.splitlines()[1] not in stderr
+
+
+def test_redirected_standard_output_is_written_not_replaced():
+    Path("log").write_text("earlier\n")
+    script = '"$0" -m twiddle keygen --private key --public /dev/stdout >> log'
+    run("sh", "-c", script, sys.executable)
+    assert Path("log").read_text().startswith("earlier\n-----BEGIN PUBLIC KEY-----")

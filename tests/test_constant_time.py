@@ -15,8 +15,7 @@ REPORTED = 99
 
 def link(folder, compiler, program, objects):
     """The program's own `twiddle_declassify` takes the place of the library's."""
-    if program == "constant_time":
-        objects = [path for path in objects if path.stem != "declassify"]
+    objects = [path for path in objects if path.stem != "declassify"]
     run(*compiler, "-I", folder, ROOT / f"tests/c/{program}.c", *objects, "-o", folder / program)
     return folder / program
 
@@ -62,7 +61,7 @@ def test_planted_leaks_are_reported(tmp_path):
 def residue(folder, *compiler):
     program = link(folder, compiler, "stack_residue", compile_folder(folder, *compiler))
     lines = [line.split() for line in run(program).stdout.splitlines()]
-    assert len(lines) == 6 * len(USABLE)
+    assert len(lines) == 8 * len(USABLE)
     return [line for line in lines if line[2] != "0"]
 
 
@@ -77,4 +76,4 @@ def test_a_missing_wipe_is_noticed(tmp_path):
     replace_once(tmp_path / "backend_calls.c", "schedule_wipe(s);", "")
     compiler = [tool("gcc"), "-O1"]
     program = link(tmp_path, compiler, "stack_residue", compile_folder(tmp_path, *compiler))
-    assert re.search(r"portable decaps [1-9]", run(program).stdout)
+    assert not re.search(r" 0$", run(program).stdout, re.MULTILINE)

@@ -61,6 +61,15 @@ def test_a_full_disk_leaves_the_old_pair(folder, monkeypatch, on_call):
     assert listing(folder) == {"private": b"old", "public": b"old"}
 
 
+def test_a_private_key_that_cannot_be_replaced_keeps_its_public_one(folder, monkeypatch):
+    Path("private").write_bytes(b"old")
+    Path("public").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", failing(Path.replace, errno.EBUSY, 1))
+    with pytest.raises(twiddle.FileError, match="busy"):
+        _files.write(*PAIR, force=True)
+    assert listing(folder) == {"private": b"old", "public": b"old"}
+
+
 def test_a_file_that_appears_meanwhile_is_kept(folder, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: Path("public").write_bytes(b"theirs"))
     with pytest.raises(twiddle.FileError, match="public already exists"):

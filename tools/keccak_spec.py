@@ -1,5 +1,6 @@
 """The constants and the lane movement of Keccak-f[1600], derived as FIPS 202 defines them."""
 
+from functools import cache
 from typing import NamedTuple
 
 ROUNDS = 24
@@ -29,6 +30,7 @@ def round_constants() -> list[int]:
     return constants
 
 
+@cache
 def rotations() -> list[int]:
     """Algorithm 2: the left rotation of lane x + 5y."""
     offsets = [0] * 25

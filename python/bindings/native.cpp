@@ -225,6 +225,7 @@ nb::bytes take(nb::handle buffer) {
 } // namespace
 
 NB_MODULE(_native, m) {
+    nb::set_leak_warnings(false); // keys that live until the interpreter exits are no leak
     m.attr("COMPILER") = TWIDDLE_COMPILER;
     m.def("backends", backends);
     m.def("best_backend", twiddle_backend);

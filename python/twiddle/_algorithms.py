@@ -35,6 +35,7 @@ def find_algorithm(name: str) -> Algorithm:
         return _BY_NAME[name.lower()]
     except (KeyError, AttributeError):
         names = ", ".join(algorithm.name for algorithm in ALGORITHMS)
-        # Only text is echoed: bytes in this place are most likely a swapped seed.
-        given = repr(name) if isinstance(name, str) else f"of type {type(name).__name__}"
+        # Only what looks like a name is echoed: anything else here is most likely a swapped seed.
+        plausible = isinstance(name, str) and len(name) < 32
+        given = repr(name) if plausible else f"of type {type(name).__name__}"
         raise UnsupportedError(f"unknown algorithm {given}. Choose from: {names}") from None

@@ -45,7 +45,7 @@ class Batch:
         if len(set(counts)) > 1:
             raise LengthError(f"the inputs differ in number: {counts[0]} and {counts[1]} items")
         self._n = counts[0] if counts else 1
-        if self._n < 0:
+        if not 0 <= self._n < 2**48:
             raise LengthError(f"a batch cannot have {self._n} items")
         self._inputs = [
             None if rows is None else np.broadcast_to(rows, (self._n, rows.shape[-1]))

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,6 +19,11 @@ MAX_BYTES = 1 << 20  # hundreds of times the largest key
 
 @contextmanager
 def _explained(verb: str, path: FilePath) -> Iterator[None]:
+    name = os.fsdecode(path)
+    if "-----BEGIN" in name:
+        raise FileError("the content of a key was given where the name of its file belongs")
+    if "\0" in name:
+        raise FileError(f"cannot {verb} {name!r}: a file name cannot hold a null character")
     try:
         yield
     except FileError:
@@ -57,8 +63,25 @@ class Output:
         """Follows symbolic links, so that they stay links."""
         return Path(os.path.realpath(self.path))
 
+    @property
+    def descriptor(self) -> int | None:
+        """The open file that a name such as /dev/stdout stands for, wherever it is redirected."""
+        name = os.fspath(self.path).replace("/dev/stdout", "/dev/fd/1")
+        found = re.fullmatch(
+            r"/(?:dev|proc/self)/fd/(\d{1,9})", name.replace("/dev/stderr", "/dev/fd/2")
+        )
+        return int(found[1]) if found else None
+
     def is_stream(self) -> bool:
-        return Path(self.path).is_char_device() or Path(self.path).is_fifo()
+        path = Path(self.path)
+        return self.descriptor is not None or path.is_char_device() or path.is_fifo()
+
+    def write_stream(self) -> None:
+        known = self.descriptor
+        with os.fdopen(
+            os.open(self.path, os.O_WRONLY) if known is None else os.dup(known), "wb"
+        ) as stream:
+            stream.write(self.data)
 
     def exists_error(self) -> FileError:
         return FileError(
@@ -67,9 +90,13 @@ class Output:
         )
 
 
+def _beside(path: Path) -> Path:
+    return path.with_name(f".twiddle-{secrets.token_hex(8)}.tmp")
+
+
 def _stage(output: Output, cleanup: ExitStack) -> Path:
     """Writes a temporary file beside the destination, with its final mode from the start."""
-    staged = output.destination.with_name(f".twiddle-{secrets.token_hex(8)}.tmp")
+    staged = _beside(output.destination)
     mode = 0o600 if output.secret else 0o666
     descriptor = os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     cleanup.callback(staged.unlink, missing_ok=True)
@@ -104,8 +131,8 @@ def _sync_folder(folder: Path) -> None:
 def write(*outputs: Output, force: bool) -> None:
     """Writes files that belong together. Nothing is touched until all of them are on the disk.
 
-    With `force`, the later old files go before the first is replaced, so that a crash cannot leave
-    a new private key beside an old public one.
+    With `force`, the later old files are moved aside before the first is replaced, so that a crash
+    cannot leave a new private key beside an old public one.
     """
     files: dict[Path, Output] = {}
     streams = []
@@ -113,7 +140,7 @@ def write(*outputs: Output, force: bool) -> None:
         with _explained("write", output.path):
             if output.is_stream():
                 streams.append(output)
-            elif output.destination.is_dir():
+            elif output.destination.is_dir() or os.fspath(output.path).endswith(os.sep):
                 raise FileError(f"cannot write {os.fspath(output.path)}: it is a folder")
             elif not force and output.destination.exists():
                 raise output.exists_error()
@@ -127,14 +154,17 @@ def write(*outputs: Output, force: bool) -> None:
                 staged[destination] = _stage(output, cleanup)
         for output in streams:
             with _explained("write", output.path):
-                Path(output.path).write_bytes(output.data)
+                output.write_stream()
         for destination, output in list(files.items())[1:] if force else ():
-            with _explained("replace", output.path):
-                destination.unlink(missing_ok=True)
+            with _explained("replace", output.path), suppress(FileNotFoundError):
+                aside = destination.rename(_beside(destination))
+                cleanup.callback(aside.unlink, missing_ok=True)
+                undo.callback(aside.rename, destination)
         for destination, output in files.items():
             with _explained("write", output.path):
                 if force:
                     staged[destination].replace(destination)
+                    undo.pop_all()  # the old files no longer match
                 else:
                     _place_new(staged[destination], output)
                     undo.callback(destination.unlink)

@@ -145,3 +145,14 @@ def _validate(parts: PrivateParts) -> None:
         raise InvalidKeyError(
             "the private key is inconsistent: its seed and its expanded key disagree"
         )
+
+
+def may_be_key(data: bytes) -> bool:
+    """Random bytes pass the modulus check with a chance below 2^-150."""
+    for algorithm in ML_KEM:
+        if len(data) == algorithm.ek_bytes:
+            status = new_status(1)
+            find_target("host").run(algorithm, Operation.CHECK_EK, [data], [], status)
+            if status[0] == 0:
+                return True
+    return bool(data) and (bool(_pem.decode(data)) or _der.resembles_key(data))

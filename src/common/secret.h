@@ -22,6 +22,15 @@ static inline void copy32_if(uint8_t *to, const uint8_t *from, uint32_t mask) {
     }
 }
 
+/* Copies a multiple of 32 bytes without the C library, whose memcpy would leave them in registers
+ * that nothing here wipes. */
+static inline void copy_secret(uint8_t *to, const uint8_t *from, size_t size) {
+    for (size_t i = 0; i < size; i += 32) {
+        copy_bytes(to + i, from + i, 32);
+        __asm__ volatile("" : : : "memory");
+    }
+}
+
 /* Says that bytes derived from a secret are public from here on. It does nothing. It has a file
  * to itself, so that a checker can link its own version to the very objects that ship. */
 void twiddle_declassify(const void *memory, size_t size);

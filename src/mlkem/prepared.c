@@ -1,6 +1,6 @@
 #include "prepared.h"
 
-#include "bytes.h"
+#include "secret.h"
 #include "twiddle/mlkem.h"
 
 /* The layout: a tag, H(ek) ‖ z, the expansion, then s. A public key has zeroes for z, and no s. */
@@ -34,7 +34,7 @@ int prepare_public(schedule *s, uint8_t *key, size_t size, const uint8_t *ek) {
 static void finish_private(schedule *s, uint8_t *key, const uint8_t *dk) {
     const mlkem_params *p = s->params;
     pke_expand(s, key + EXPANDED_AT);
-    copy_bytes(key + HASH_AT, dk + dk_hash_offset(p), 2 * SYM_BYTES);
+    copy_secret(key + HASH_AT, dk + dk_hash_offset(p), 2 * SYM_BYTES);
     store64(key + TAG_AT, tag(p, PREPARED_PRIVATE));
 }
 
@@ -43,7 +43,7 @@ int prepare_private(schedule *s, uint8_t *key, size_t size, const uint8_t *dk) {
     pke_select(s, 0, dk + s->params->vector_bytes);
     const int result = kem_check_dk(s, dk);
     if (result == 0) {
-        copy_bytes(key + SECRET_AT(s->params->k), dk, s->params->vector_bytes);
+        copy_secret(key + SECRET_AT(s->params->k), dk, s->params->vector_bytes);
         finish_private(s, key, dk);
     }
     return result;

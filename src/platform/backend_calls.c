@@ -17,8 +17,9 @@ struct request {
     size_t key_size;
 };
 
-/* More than the frames below a call take at any level of optimisation but -O0. */
-enum { STACK_BYTES = 2560 };
+/* More than the frames below a call take at any level of optimisation but -O0, with the registers
+ * that the dynamic linker saves there when it binds memset or memcpy. */
+enum { STACK_BYTES = 6144 };
 
 /* Overwrites what the compiler spilled to the stack during the call that has just returned. */
 __attribute__((noinline)) static void wipe_stack(void) {

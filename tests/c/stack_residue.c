@@ -1,5 +1,7 @@
-/* Runs a call twice with different secrets and the same public inputs, and counts the bytes in
- * which the stack differs afterwards. Prints the back end, the call and the count. */
+/* Looks for secrets on the stack after each kind of call. Prints the back end, the call, and a
+ * count that must be 0. Most calls are run twice with different secrets and the same public inputs,
+ * and the stack must not differ. Key generation is public in its outputs, so there the secrets are
+ * searched for. */
 #include <string.h>
 
 #include "calls.h"
@@ -32,16 +34,48 @@ __attribute__((noinline)) static void decaps(void) {
     CHECK(calls->decaps(&params, count, NULL, ss, ct, dk, true) == 0);
 }
 
-/* The same rho cannot come with another sigma, so only z changes. */
-__attribute__((noinline)) static void keygen(void) {
+__attribute__((noinline)) static void prepared(void) {
+    static twiddle_mlkem768_private key;
+    CHECK(calls->private_from_dk(&params, &key, sizeof key, dk) == 0);
+    CHECK(calls->decaps_prepared(&params, count, NULL, ss, ct, &key) == 0);
+    CHECK(calls->public_from_ek(&params, &key, sizeof key, ek) == 0);
+    CHECK(calls->encaps_prepared(&params, count, NULL, ct, ss, &key, NULL) == 0);
+}
+
+static uint8_t sigma[32];
+
+/* Key generation makes rho public here, and sigma follows it. */
+void twiddle_declassify(const void *memory, size_t size) {
+    for (size_t i = 0; size == 32 && i < 32; i++) {
+        sigma[i] = ((const volatile uint8_t *)memory)[32 + i];
+    }
+}
+
+static size_t occurrences(const uint8_t *secret, size_t size) {
+    size_t found = 0;
+    for (size_t word = 0; word < size; word += 8) {
+        for (size_t i = 0; i + 8 <= DEPTH; i++) {
+            found += stack[i] == secret[word] && memcmp(stack + i, secret + word, 8) == 0;
+        }
+    }
+    return found;
+}
+
+__attribute__((noinline)) static void report_keygen(void) {
+    CHECK(twiddle_randombytes(seeds, sizeof seeds) == 0);
     CHECK(calls->keygen(&params, count, ek, dk, seeds) == 0);
+    sweep();
+    const size_t found = occurrences(seeds, 64 * count) + occurrences(sigma, 32) +
+                         occurrences(dk, params.vector_bytes);
+    printf("%s keygen %zu\n", calls->name, found);
 }
 
 __attribute__((noinline)) static void change_secrets(void) {
-    CHECK(twiddle_randombytes(coins, sizeof coins) == 0 &&
-          twiddle_randombytes(seeds + 32, 32) == 0);
-    CHECK(twiddle_randombytes(dk, params.vector_bytes) == 0);
-    CHECK(twiddle_randombytes(dk + params.dk_bytes - 32, 32) == 0);
+    CHECK(twiddle_randombytes(coins, sizeof coins) == 0);
+    for (uint8_t *key = dk; key < dk + sizeof dk; key += params.dk_bytes) {
+        CHECK(twiddle_randombytes(key, params.vector_bytes) == 0);
+        CHECK(twiddle_randombytes(key + params.dk_bytes - 32, 32) == 0);
+    }
 }
 
 __attribute__((noinline)) static void observe(void (*call)(void)) {
@@ -67,9 +101,10 @@ static void report(const char *name, void (*call)(void)) {
 int main(void) {
     for (size_t i = 0; (calls = twiddle_backends[i]) != NULL; i++) {
         for (count = 1; count <= ITEMS && calls->usable(); count++) {
-            report("keygen", keygen);
+            report_keygen();
             report("encaps", encaps);
             report("decaps", decaps);
+            report("prepared", prepared);
         }
     }
     return 0;

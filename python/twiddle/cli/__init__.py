@@ -46,6 +46,8 @@ def _root(
 
 def main() -> None:
     try:
+        if sys.stdout is None:
+            raise OSError("standard output is closed")
         app(prog_name="twiddle")
     except (Error, OSError) as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)

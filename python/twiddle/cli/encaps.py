@@ -5,14 +5,16 @@ from typing import Annotated
 import typer
 
 from .. import _files, _keyfiles
+from .._algorithms import Algorithm
 from .._kem import Kem
 from .options import FOR_TESTS, KeyAlgorithm, TargetName, parse_hex
 
 
-def _is_replaceable(path: Path, size: int, public: Path) -> bool:
-    """Whether the file is empty or an earlier ciphertext. No private key has the size of one."""
+def _is_replaceable(path: Path, algorithm: Algorithm) -> bool:
+    """Whether the file is empty, or can only be an earlier ciphertext."""
     with suppress(OSError):
-        return path.stat().st_size in (0, size) and not path.samefile(public)
+        if path.is_file() and path.stat().st_size in (0, algorithm.ct_bytes):
+            return not _keyfiles.may_be_key(path.read_bytes())
     return False
 
 
@@ -33,6 +35,6 @@ def encaps(
         algorithm, ek = _keyfiles.decode_public(data, alg)
         randomness = parse_hex("--coins", coins, algorithm.coins_bytes)
         result = Kem(algorithm.name, target).encaps(ek, coins=randomness)
-    force = force or _is_replaceable(Path(ciphertext), algorithm.ct_bytes, Path(public))
+    force = force or _is_replaceable(Path(ciphertext), algorithm)
     _files.write(_files.Output(ciphertext, result.ciphertext), force=force)
     print(result.shared_secret.hex(), flush=True)

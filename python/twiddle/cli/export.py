@@ -22,6 +22,9 @@ def export(
         for path, data in sorted(files.items())
         if not (path.is_file() and path.read_bytes() == data)
     ]
+    for output in changed:
+        if output.destination.exists() and not force:
+            raise output.exists_error()
     for parent in {path.parent for path in files}:
         try:
             parent.mkdir(parents=True, exist_ok=True)
