@@ -9,9 +9,10 @@ PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
 BUILT_FROM := CMakeLists.txt $(shell find cmake include src python -type f ! -name '*.pyc')
 C_FILES = $(shell find include src python bench examples tests -name '*.[ch]' -o -name '*.cpp')
+EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu
 PEER := build/peer
 
-.PHONY: run setup test test-full lint format generate library bench-peers bench-python clean
+.PHONY: run setup test test-full lint format generate footprints library bench-peers bench-python clean
 
 run: setup
 	@set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
@@ -38,13 +39,13 @@ $(VENV)/extra-%: $(VENV)/created pyproject.toml
 	$(PIP) -r $@.txt
 	@touch $@
 
-test: setup $(VENV)/extra-test
+test: setup $(EXTRAS)
 	$(PYTEST) -m "not full"
 
-test-full: setup $(VENV)/extra-test
+test-full: setup $(EXTRAS)
 	$(PYTEST)
 
-lint: setup $(VENV)/extra-test $(VENV)/extra-lint
+lint: setup $(EXTRAS) $(VENV)/extra-lint
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
@@ -59,6 +60,9 @@ format: $(VENV)/extra-lint
 
 generate:
 	"$(PYTHON)" tools/generate.py
+
+footprints: setup $(VENV)/extra-mcu
+	"$(BIN)/python" tools/footprints.py
 
 library: $(VENV)/extra-test
 	"$(BIN)/cmake" -S . -B build/library

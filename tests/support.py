@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 from kyber_py import ml_kem
 
-from twiddle._algorithms import find_algorithm
+import kyber_model
+from twiddle._algorithms import ML_KEM, find_algorithm
 from twiddle._buffers import new_status
-from twiddle.targets import all_targets, find_target
+from twiddle.targets import Operation, all_targets, find_target
+from twiddle.toolchain.sources import write_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = all_targets()
@@ -74,30 +76,51 @@ def rejection_secret(dk, ct):
 
 
 def reference(alg):
-    return getattr(ml_kem, alg.replace("-", "_"))
+    return (
+        kyber_model.model(alg)
+        if alg.startswith("Kyber")
+        else getattr(ml_kem, alg.replace("-", "_"))
+    )
 
 
 class Case:
-    """One exchange, computed by kyber-py."""
+    """One exchange and one rejection, computed by kyber-py."""
 
     def __init__(self, alg, label="case"):
+        self.alg = alg
         self.seed, self.coins = stream(f"{label} seed", 64), stream(f"{label} coins", 32)
-        self.ek, self.dk = reference(alg).key_derive(self.seed)
-        self.ss, self.ct = reference(alg)._encaps_internal(self.ek, self.coins)
+        if alg.startswith("Kyber"):
+            self.ek, self.dk, self.ct, self.ss = kyber_model.exchange(alg, self.seed, self.coins)
+        else:
+            self.ek, self.dk = reference(alg).key_derive(self.seed)
+            self.ss, self.ct = reference(alg)._encaps_internal(self.ek, self.coins)
+        self.bad_ct = flipped(self.ct, -1)
+
+    @property
+    def bad_ss(self):
+        return reference(self.alg).decaps(self.dk, self.bad_ct)
 
 
 def operate(target, alg, operation, *inputs):
     """Runs one operation through the target seam. Gives its status, then its outputs."""
     algorithm, status = find_algorithm(alg), new_status(1)
     outputs = [bytearray(b"\xaa" * column.width(algorithm)) for column in operation.outputs]
-    find_target(target).run(algorithm, operation, inputs, outputs, status)
+    (find_target(target) if isinstance(target, str) else target).run(
+        algorithm, operation, inputs, outputs, status
+    )
     return status[0], *map(bytes, outputs)
 
 
-def export(target, folder):
-    for name, data in find_target(target).export().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+def check_case(target, case):
+    alg = case.alg
+    assert operate(target, alg, Operation.KEYGEN, case.seed) == (0, case.ek, case.dk)
+    assert operate(target, alg, Operation.ENCAPS, case.ek, case.coins) == (0, case.ct, case.ss)
+    assert operate(target, alg, Operation.DECAPS, case.dk, case.ct) == (0, case.ss)
+    assert operate(target, alg, Operation.DECAPS, case.dk, case.bad_ct) == (0, case.bad_ss)
+
+
+def export(target, folder, algorithms=ML_KEM):
+    write_folder(folder, find_target(target).export(algorithms))
     return folder
 
 

@@ -102,7 +102,7 @@ def test_a_link_stays_a_link_and_a_pipe_a_pipe(folder):
 
 
 def test_unusable_paths_are_named(folder):
-    Path("huge").write_bytes(bytes(_files.MAX_BYTES + 1))
+    Path("huge").write_bytes(bytes(2**20 + 1))
     for message, call in {
         "cannot read absent: No such file": lambda: twiddle.KemPublicKey.load("absent"),
         r"cannot read \.: Is a directory": lambda: twiddle.KemPublicKey.load("."),

@@ -65,6 +65,13 @@ def test_acvp_encapsulation_decapsulation_and_key_checks(host, name, count):
     check_encap_decap(host, name, count)
 
 
+@pytest.mark.full
+def test_all_of_acvp_on_every_target(target):
+    check_keygen(target)
+    for name, count in SETS:
+        check_encap_decap(target, name, count)
+
+
 def test_long_matrix_sampling_singly_and_in_a_batch(host, alg):
     edge = json.loads(vectors("edge.json").read_text())["long_matrix_sampling"]["seeds"]
     cases = [case for case in edge if case["parameter_set"] == alg]

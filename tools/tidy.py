@@ -10,8 +10,14 @@ from pathlib import Path
 
 import nanobind  # type: ignore[import-untyped]
 
+from twiddle.targets import all_targets
+from twiddle.targets.mcu import Microcontroller
+from twiddle.toolchain import sources
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/tidy"
+EXAMPLE = ROOT / "examples/firmware"
+HARNESS = ROOT / "python/twiddle/targets/mcu/harness"
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion"]
 
 
@@ -40,6 +46,43 @@ def programs() -> list[list[str]]:
     ]
 
 
+def firmware() -> list[list[str]]:
+    """The files that only firmware has, each under the first back end that lists it."""
+    hosted = {path.name for name in ("portable", "hosted") for path in sources.listed(name)}
+    jobs: dict[Path, list[str]] = {}
+    folders = {path.parent for path in (ROOT / "src").rglob("*.h")}
+    for target in all_targets():
+        if not isinstance(target, Microcontroller):
+            continue
+        generated, processor = BUILD / target.backend, target.processor
+        sources.write_folder(
+            generated, {"backend.h": sources.backend_header(target.backend, "twiddle_")}
+        )
+        flags = [f"--target={processor.architecture.clang_target}", *processor.architecture.flags]
+        flags += [
+            "-std=c11",
+            "-ffreestanding",
+            *WARNINGS,
+            *(f"-I{each}" for each in (generated, ROOT / "include", *folders)),
+        ]
+        listed = [
+            path
+            for name in (target.backend, "mlkem")
+            for path in sources.listed(name)
+            if path.name not in hosted
+        ]
+        examples = [
+            EXAMPLE / f"{name}.c" for name in ("main", "memory", processor.name.replace("-", "_"))
+        ]
+        for path in [
+            *(ROOT / each.relative_to(sources.ROOT) for each in listed),
+            *HARNESS.glob("*.c"),
+            *examples,
+        ]:
+            jobs.setdefault(path, flags)
+    return [[str(path), "--", *flags] for path, flags in jobs.items() if path.suffix == ".c"]
+
+
 def tidy(arguments: list[str]) -> bool:
     result = subprocess.run(["clang-tidy", "--quiet", *arguments], capture_output=True, text=True)
     if result.returncode:
@@ -49,4 +92,4 @@ def tidy(arguments: list[str]) -> bool:
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sys.exit(not all(list(pool.map(tidy, programs() + library()))))
+        sys.exit(not all(list(pool.map(tidy, programs() + library() + firmware()))))

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "calls.h"
+#include "twiddle/legacy.h"
 #include "twiddle/mlkem.h"
 
 namespace nb = nanobind;
@@ -146,6 +147,68 @@ struct Scheme {
     }
 };
 
+struct LegacyCalls {
+    std::string_view symbol;
+    size_t ek_bytes, dk_bytes, ct_bytes, seed_bytes;
+    int (*keypair)(uint8_t *ek, uint8_t *dk, const uint8_t *seed);
+    int (*encaps)(uint8_t *ct, uint8_t *ss, const uint8_t *ek, const uint8_t *coins);
+    int (*decaps)(uint8_t *ss, const uint8_t *ct, const uint8_t *dk);
+};
+
+#define LEGACY(name, NAME)                                                                      \
+    LegacyCalls {                                                                               \
+        #name, TWIDDLE_##NAME##_EK_BYTES, TWIDDLE_##NAME##_DK_BYTES, TWIDDLE_##NAME##_CT_BYTES, \
+            TWIDDLE_##NAME##_SEED_BYTES, twiddle_##name##_keypair_derand,                       \
+            twiddle_##name##_encaps_derand, twiddle_##name##_decaps                             \
+    }
+
+constexpr std::array legacy_calls{
+    LEGACY(kyber512, KYBER512),   LEGACY(kyber512_90s, KYBER512_90S),
+    LEGACY(kyber768, KYBER768),   LEGACY(kyber768_90s, KYBER768_90S),
+    LEGACY(kyber1024, KYBER1024), LEGACY(kyber1024_90s, KYBER1024_90S),
+};
+
+// One superseded scheme, through its public calls.
+struct Legacy {
+    const LegacyCalls *calls;
+
+    explicit Legacy(std::string_view symbol)
+        : calls(std::find_if(legacy_calls.begin(), legacy_calls.end(),
+                             [&](const LegacyCalls &each) { return each.symbol == symbol; })) {
+        if (calls == legacy_calls.end()) {
+            throw nb::value_error("no such scheme");
+        }
+    }
+
+    int keygen(size_t n, nb::handle seeds, nb::handle ek, nb::handle dk) const {
+        const Rows in(seeds, Access::read, n, calls->seed_bytes);
+        const Rows public_keys(ek, Access::write, n, calls->ek_bytes);
+        const Rows private_keys(dk, Access::write, n, calls->dk_bytes);
+        return in_steps(n, 1, [&](size_t i, size_t) {
+            return calls->keypair(public_keys[i], private_keys[i], in[i]);
+        });
+    }
+
+    int encaps(size_t n, nb::handle ek, nb::handle coins, nb::handle ct, nb::handle ss) const {
+        const Rows keys(ek, Access::read, n, calls->ek_bytes);
+        const Rows in(coins, Access::read, n, SYM_BYTES);
+        const Rows ciphertexts(ct, Access::write, n, calls->ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, 1, [&](size_t i, size_t) {
+            return calls->encaps(ciphertexts[i], secrets[i], keys[i], in[i]);
+        });
+    }
+
+    int decaps(size_t n, nb::handle dk, nb::handle ct, nb::handle ss) const {
+        const Rows keys(dk, Access::read, n, calls->dk_bytes);
+        const Rows ciphertexts(ct, Access::read, n, calls->ct_bytes);
+        const Rows secrets(ss, Access::write, n, SYM_BYTES);
+        return in_steps(n, 1, [&](size_t i, size_t) {
+            return calls->decaps(secrets[i], ciphertexts[i], keys[i]);
+        });
+    }
+};
+
 // A prepared key of either kind, which is wiped when Python drops it.
 class Prepared {
   public:
@@ -242,6 +305,12 @@ NB_MODULE(_native, m) {
         .def("check_ek", &Scheme::check<&backend_calls::check_ek, &mlkem_params::ek_bytes>)
         .def("check_dk", &Scheme::check<&backend_calls::check_dk, &mlkem_params::dk_bytes>)
         .def("validate_dk", &Scheme::check<&backend_calls::validate_dk, &mlkem_params::dk_bytes>);
+
+    nb::class_<Legacy>(m, "Legacy")
+        .def(nb::init<std::string_view>())
+        .def("keygen", &Legacy::keygen)
+        .def("encaps", &Legacy::encaps)
+        .def("decaps", &Legacy::decaps);
 
     nb::class_<Prepared>(m, "Prepared")
         .def(nb::init<const Scheme &>())

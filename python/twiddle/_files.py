@@ -14,8 +14,6 @@ from ._errors import FileError, InvalidKeyError, KeyFormatError, LengthError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-MAX_BYTES = 1 << 20  # hundreds of times the largest key
-
 
 @contextmanager
 def _explained(verb: str, path: FilePath) -> Iterator[None]:
@@ -42,13 +40,15 @@ def blaming(path: FilePath) -> Iterator[None]:
 
 
 @contextmanager
-def reading(path: FilePath) -> Iterator[bytes]:
+def reading(
+    path: FilePath, max_mib: int = 1, what: str = "a key or a ciphertext"
+) -> Iterator[bytes]:
     """Gives the file's content, and names the file in a refusal of it."""
     with _explained("read", path), Path(path).open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+        data = file.read((max_mib << 20) + 1)
     with blaming(path):
-        if len(data) > MAX_BYTES:
-            raise LengthError("it is over 1 MiB, far too large for a key or a ciphertext")
+        if len(data) > max_mib << 20:
+            raise LengthError(f"it is over {max_mib} MiB, far too large for {what}")
         yield data
 
 

@@ -39,11 +39,20 @@ def _check_format(format: str) -> None:
         )
 
 
+def _oid(algorithm: Algorithm) -> str:
+    if algorithm.oid is None:
+        raise UnsupportedError(
+            f"{algorithm.name} is superseded, and has no standard key file. "
+            "Use --format raw or --format seed"
+        )
+    return algorithm.oid
+
+
 def encode_public(algorithm: Algorithm, ek: bytes, format: Format) -> bytes:
     _check_format(format)
     if format in ("raw", "seed"):
         return ek
-    der = _der.encode_public(algorithm.oid, ek)
+    der = _der.encode_public(_oid(algorithm), ek)
     return der if format == "der" else _pem.encode("PUBLIC KEY", der)
 
 
@@ -57,7 +66,7 @@ def encode_private(parts: PrivateParts, format: Format) -> bytes:
                 "this key came without its seed, which cannot be worked out from the expanded key"
             )
         return parts.seed
-    der = _der.encode_private(parts.algorithm.oid, parts.seed, parts.dk)
+    der = _der.encode_private(_oid(parts.algorithm), parts.seed, parts.dk)
     return der if format == "der" else _pem.encode("PRIVATE KEY", der)
 
 
@@ -137,6 +146,8 @@ def _validate(parts: PrivateParts) -> None:
     if parts.dk is None:
         return
     sized(algorithm.name, "private key", parts.dk, algorithm.dk_bytes)
+    if algorithm.superseded:
+        return
     if parts.seed is None:
         status = new_status(1)
         find_target("host").run(algorithm, Operation.VALIDATE_DK, [parts.dk], [], status)

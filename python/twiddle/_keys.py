@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn, Self
 
 from . import _files, _keyfiles, _native
-from ._algorithms import DEFAULT, Algorithm, find_algorithm
+from ._algorithms import DEFAULT, Algorithm, find_ml_kem
 from ._buffers import Readable, as_bytes, sized
 from ._errors import check
 from ._files import FilePath
@@ -15,6 +15,10 @@ from .targets.host.calls import scheme
 
 def _unloaded_key(algorithm: Algorithm) -> _native.Prepared:
     return _native.Prepared(scheme(_native.best_backend(), algorithm.k))
+
+
+def _name(alg: str | None) -> str | None:
+    return None if alg is None else find_ml_kem(alg).name
 
 
 class KemPublicKey:
@@ -39,7 +43,7 @@ class KemPublicKey:
     @classmethod
     def from_bytes(cls, data: Readable, alg: str | None = None) -> Self:
         """Reads SubjectPublicKeyInfo in PEM or DER, or with `alg`, a raw key."""
-        return cls._from_ek(*_keyfiles.decode_public(as_bytes("a key", data), alg))
+        return cls._from_ek(*_keyfiles.decode_public(as_bytes("a key", data), _name(alg)))
 
     @classmethod
     def load(cls, path: FilePath, alg: str | None = None) -> Self:
@@ -105,7 +109,7 @@ class KemPrivateKey:
 
     @classmethod
     def generate(cls, alg: str = DEFAULT) -> Self:
-        algorithm = find_algorithm(alg)
+        algorithm = find_ml_kem(alg)
         seed = bytearray(algorithm.seed_bytes)
         check(_native.randombytes(seed))
         return cls._new(algorithm, seed, has_seed=True)
@@ -113,7 +117,7 @@ class KemPrivateKey:
     @classmethod
     def from_seed(cls, alg: str, seed: Readable) -> Self:
         """Makes the key that the 64 bytes d ‖ z give. Damage to a seed cannot be detected."""
-        algorithm = find_algorithm(alg)
+        algorithm = find_ml_kem(alg)
         stored = bytearray(sized(algorithm.name, "seed", seed, algorithm.seed_bytes))
         return cls._new(algorithm, stored, has_seed=True)
 
@@ -123,7 +127,7 @@ class KemPrivateKey:
 
         An expanded key must pass FIPS 203's checks and a pairwise test.
         """
-        parts = _keyfiles.decode_private(as_bytes("a key", data), alg)
+        parts = _keyfiles.decode_private(as_bytes("a key", data), _name(alg))
         stored = bytearray(parts.seed or parts.expanded())
         return cls._new(parts.algorithm, stored, has_seed=parts.seed is not None)
 

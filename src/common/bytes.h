@@ -8,6 +8,9 @@
 #define copy_bytes(to, from, size) ((void)__builtin_memcpy(to, from, size))
 #define zero_bytes(to, size) ((void)__builtin_memset(to, 0, size))
 
+/* A word of memory of any type, at an aligned address. */
+typedef uint32_t __attribute__((may_alias)) any_word;
+
 /* Little-endian at any alignment. Compilers make one access of each where the processor can. */
 static inline uint32_t load32(const uint8_t *in) {
     return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;

@@ -4,7 +4,8 @@
 
 #include "bytes.h"
 
-/* Hides a value from the optimiser, which would otherwise turn some masks into branches. */
+/* Hides a value from the optimiser, which would otherwise turn some masks into branches, and
+ * some multiplications by a constant into long chains of shifts. */
 static inline uint32_t opaque(uint32_t value) {
     __asm__("" : "+r"(value));
     return value;

@@ -1,14 +1,15 @@
 #include "sponge.h"
 
 #include "bytes.h"
+#include "twiddle/common.h"
 
 void sponge_absorb(keccak_state *state, size_t rate, uint8_t suffix, const uint8_t head[HEAD_BYTES],
                    const uint8_t *body, size_t size) {
-    static const uint8_t last_bit[8] = {0, 0, 0, 0, 0, 0, 0, 0x80};
+    _Alignas(4) static const uint8_t last_bit[8] = {0, 0, 0, 0, 0, 0, 0, 0x80};
     uint8_t last[8];
     store64(last, final_word(body, size, suffix));
 
-    zero_bytes(state, sizeof *state);
+    twiddle_wipe(state, sizeof *state);
     keccak_xor(state, 0, head, HEAD_WORDS);
     size_t at = HEAD_WORDS;
     size_t words = size >> 3;

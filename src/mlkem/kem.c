@@ -4,8 +4,9 @@
 #include "secret.h"
 #include "twiddle/common.h"
 
+/* `left` is not 0. Where groups are of one, this is a constant, and the loops over it vanish. */
 static size_t group_size(const schedule *s, size_t left) {
-    return left < s->group ? left : s->group;
+    return SCHEDULE_GROUP > 1 && left < schedule_group(s) ? left : schedule_group(s);
 }
 
 /* Records an item's result, and returns the first failure so far. */
@@ -30,7 +31,7 @@ static int finish_hash_check(schedule *s, size_t item, const uint8_t *stored) {
 static void derive_coins(schedule *s, size_t count) {
     for (size_t i = 0; i < count; i++) {
         schedule_wait(s, i, HASH_G);
-        pke_set_coins(s, i, s->secrets[i].derived + SYM_BYTES);
+        pke_start_noise(s, i);
     }
 }
 
@@ -68,8 +69,10 @@ void kem_keygen(schedule *s, size_t n, uint8_t *ek, uint8_t *dk, const uint8_t *
 }
 
 /* Algorithm 17, for the `count` operations from number `from`, whose keys have been checked. */
-static void encaps_group(schedule *s, size_t from, size_t count, uint8_t *ct, uint8_t *ss,
-                         const kem_keys *keys, const uint8_t *coins) {
+__attribute__((always_inline)) static inline void encaps_group(schedule *s, size_t from,
+                                                               size_t count, uint8_t *ct,
+                                                               uint8_t *ss, const kem_keys *keys,
+                                                               const uint8_t *coins) {
     for (size_t i = 0; i < count; i++) {
         const uint8_t *key = keys->key + (from + i) * keys->stride;
         if (keys->check) {
@@ -94,20 +97,36 @@ static void encaps_group(schedule *s, size_t from, size_t count, uint8_t *ct, ui
     }
 }
 
+static int check_for_encaps(const mlkem_params *p, uint8_t *ct, uint8_t *ss, const uint8_t *ek) {
+    const int result = kem_check_ek(p, ek);
+    if (result != 0) {
+        twiddle_wipe(ct, p->ct_bytes);
+        twiddle_wipe(ss, SYM_BYTES);
+    }
+    return result;
+}
+
+int kem_encaps_one(schedule *s, uint8_t *ct, uint8_t *ss, const uint8_t *ek, const uint8_t *coins) {
+    const int result = check_for_encaps(s->params, ct, ss, ek);
+    if (result == 0) {
+        const kem_keys keys = keys_from_ek(s->params, ek);
+        encaps_group(s, 0, 1, ct, ss, &keys, coins);
+    }
+    return result;
+}
+
 int kem_encaps(schedule *s, size_t n, int *status, uint8_t *ct, uint8_t *ss, const kem_keys *keys,
                const uint8_t *coins) {
     const mlkem_params *p = s->params;
     int first = 0;
     size_t from = 0; /* the operations from here up to i have good keys, and wait for their group */
     for (size_t i = 0; i < n; i++) {
-        const int result = keys->check ? kem_check_ek(p, keys->key + i * keys->stride) : 0;
+        const uint8_t *ek = keys->key + i * keys->stride;
+        const int result =
+            keys->check ? check_for_encaps(p, ct + i * p->ct_bytes, ss + i * SYM_BYTES, ek) : 0;
         first = report(first, status, i, result);
-        if (result != 0) {
-            zero_bytes(ct + i * p->ct_bytes, p->ct_bytes);
-            zero_bytes(ss + i * SYM_BYTES, SYM_BYTES);
-        }
         const size_t count = i - from + (result == 0);
-        if (result != 0 || count == s->group || i + 1 == n) {
+        if (result != 0 || count == schedule_group(s) || i + 1 == n) {
             encaps_group(s, from, count, ct, ss, keys, coins);
             from = i + 1;
         }
@@ -120,7 +139,7 @@ int kem_decaps(schedule *s, size_t n, int *status, uint8_t *ss, const uint8_t *c
                const kem_keys *keys) {
     const size_t ct_bytes = s->params->ct_bytes;
     int first = 0;
-    for (size_t from = 0; from < n; from += s->group) {
+    for (size_t from = 0; from < n; from += schedule_group(s)) {
         const size_t count = group_size(s, n - from);
         for (size_t i = 0; i < count; i++) {
             const size_t at = (from + i) * keys->stride;

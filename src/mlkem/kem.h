@@ -13,7 +13,7 @@ typedef struct {
     const uint8_t *key;    /* what `select` takes: ek, or its expansion */
     const uint8_t *hash;   /* H(ek) ‖ z as stored with the key; unused if encaps is to `check` */
     const uint8_t *secret; /* the encoded vector s */
-    size_t stride;
+    uint16_t stride;
     bool check; /* `key` is an ek that has not passed its input check */
 } kem_keys;
 
@@ -32,6 +32,10 @@ void kem_keygen(schedule *s, size_t n, uint8_t *ek, uint8_t *dk, const uint8_t *
 #define kem_encaps BACKEND(kem_encaps)
 int kem_encaps(schedule *s, size_t n, int *status, uint8_t *ct, uint8_t *ss, const kem_keys *keys,
                const uint8_t *coins);
+
+/* The same for one ek, which it checks, in less code and stack. */
+#define kem_encaps_one BACKEND(kem_encaps_one)
+int kem_encaps_one(schedule *s, uint8_t *ct, uint8_t *ss, const uint8_t *ek, const uint8_t *coins);
 
 #define kem_decaps BACKEND(kem_decaps)
 int kem_decaps(schedule *s, size_t n, int *status, uint8_t *ss, const uint8_t *ct,

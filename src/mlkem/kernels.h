@@ -3,6 +3,8 @@
  *
  *   poly_ntt     a transformed polynomial
  *   poly_factor  one made ready to multiply many others
+ *
+ * The transforms work in place: `out` and `in` are members of one union.
  */
 #ifndef TWIDDLE_KERNELS_H
 #define TWIDDLE_KERNELS_H
@@ -20,11 +22,11 @@ uint32_t bytes_differ(const uint8_t *a, const uint8_t *b, size_t size);
 #define encoding_is_reduced BACKEND(encoding_is_reduced)
 bool encoding_is_reduced(const uint8_t *ek, size_t k);
 
-/* NTT (Algorithm 9) of coefficients in (-q, q). `out` may be `in`. */
+/* NTT (Algorithm 9) of coefficients in (-q, q). */
 #define ntt_forward BACKEND(ntt_forward)
 void ntt_forward(poly_ntt *out, const poly *in);
 
-/* Undoes the NTT for a sum of at most MAX_K products. `out` may be `in`. Each result is within
+/* Undoes the NTT for a sum of at most MAX_K products. Each result is within
  * ±(2^15 - q), which leaves room to add noise and a message. */
 #define ntt_inverse BACKEND(ntt_inverse)
 void ntt_inverse(poly *out, const poly_ntt *in);

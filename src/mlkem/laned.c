@@ -154,7 +154,8 @@ void pke_expand(schedule *s, uint8_t *expanded) {
     }
 }
 
-void pke_set_coins(schedule *s, size_t item, const uint8_t r[SYM_BYTES]) {
+void pke_start_noise(schedule *s, size_t item) {
+    const uint8_t *r = s->secrets[item].derived + SYM_BYTES;
     start_noise(s, item, r, 2 * (size_t)s->params->k + 1, s->params->k);
 }
 

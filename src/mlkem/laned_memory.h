@@ -54,6 +54,10 @@ typedef struct {
         item_jobs jobs[group];                                       \
     }
 
+static inline size_t schedule_group(const schedule *s) {
+    return s->group;
+}
+
 static inline schedule *schedule_start(schedule *s, const mlkem_params *p, size_t group,
                                        poly_factor *vector, item_noise *noise, poly_ntt *expanded,
                                        item_jobs *jobs) {

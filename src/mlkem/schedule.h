@@ -4,8 +4,9 @@
  * The streaming schedule does each at once; the lanes schedule overlaps them. `item` counts the
  * operations of a group. A back end's schedule header defines:
  *
- *   schedule                  its state, with the members `params`, `group` and `secrets`
+ *   schedule                  its state, with the members `params` and `secrets`
  *   SCHEDULE_GROUP            the most operations that it can usefully run together
+ *   schedule_group(s)         how many this one has memory for
  *   SCHEDULE_MEMORY(k, group) a type that holds a `schedule` and all that it points to
  *   SCHEDULE_START(memory, p) sets one up, and gives its `schedule *`
  *   SCHEDULE_ID               tells its expanded keys from another schedule's
@@ -39,9 +40,9 @@ void pke_keygen(schedule *s, size_t count, uint8_t *ek, uint8_t *dk);
 #define pke_select BACKEND(pke_select)
 void pke_select(schedule *s, size_t item, const uint8_t *ek);
 
-/* Gives the randomness r that `item` will encrypt with. */
-#define pke_set_coins BACKEND(pke_set_coins)
-void pke_set_coins(schedule *s, size_t item, const uint8_t r[SYM_BYTES]);
+/* Says that the randomness r is ready, in the second half of the item's `derived`. */
+#define pke_start_noise BACKEND(pke_start_noise)
+void pke_start_noise(schedule *s, size_t item);
 
 /* K-PKE.Encrypt. */
 #define pke_encrypt BACKEND(pke_encrypt)

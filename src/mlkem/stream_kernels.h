@@ -3,6 +3,9 @@
  *
  *   poly_sum     an accumulator for one polynomial and up to MAX_K products
  *   poly_buffer  with the members `poly`, `ntt` and `sum`, which share memory where they can
+ *   entry_cursor how far the product with a sampled matrix entry has come
+ *
+ * Where a primitive turns one of these types into another, both are members of one `poly_buffer`.
  */
 #ifndef TWIDDLE_STREAM_KERNELS_H
 #define TWIDDLE_STREAM_KERNELS_H
@@ -47,5 +50,14 @@ void ntt_from_sum(poly_ntt *out, const poly_sum *in);
 /* Adds the product (Algorithm 11) of b and an encoded polynomial, with any 12-bit fields. */
 #define sum_add_encoded BACKEND(sum_add_encoded)
 void sum_add_encoded(poly_sum *sum, const uint8_t a[POLY_BYTES], const poly_factor *b);
+
+/* Starts adding the product of b and a matrix entry that is yet to be sampled. */
+#define entry_start BACKEND(entry_start)
+void entry_start(entry_cursor *entry, poly_sum *sum, const poly_factor *b);
+
+/* Feeds SampleNTT (Algorithm 7) a multiple of three bytes. Returns true once the product is added.
+ */
+#define entry_take BACKEND(entry_take)
+bool entry_take(entry_cursor *entry, const uint8_t *in, size_t size);
 
 #endif

@@ -8,9 +8,8 @@
 
 void schedule_hash(schedule *s, size_t item, hash_role role, uint8_t *out,
                    const uint8_t head[SYM_BYTES], const uint8_t *body, size_t size) {
-    (void)s;
     (void)item;
-    step_hash(role, out, head, body, size);
+    s->steps->hash(role, out, head, body, size);
 }
 
 void schedule_wait(schedule *s, size_t item, hash_role role) {
@@ -26,8 +25,8 @@ void schedule_wipe(schedule *s) {
 
 /* Leaves the NTT of fresh noise in the buffer. */
 static void transform_noise(schedule *s, const uint8_t *seed, unsigned nonce) {
-    zero_bytes(&s->buffer.poly, sizeof s->buffer.poly);
-    step_add_noise(&s->buffer.poly, seed, (uint8_t)nonce, s->params->eta1);
+    twiddle_wipe(&s->buffer.poly, sizeof s->buffer.poly);
+    s->steps->add_noise(&s->buffer.poly, seed, (uint8_t)nonce, s->params->eta1);
     ntt_forward(&s->buffer.ntt, &s->buffer.poly);
 }
 
@@ -47,13 +46,13 @@ void pke_keygen(schedule *s, size_t count, uint8_t *ek, uint8_t *dk) {
         transform_noise(s, sigma, (unsigned)p->k + i);
         sum_from_ntt(&buffer->sum, &buffer->ntt);
         for (uint8_t j = 0; j < p->k; j++) {
-            step_add_entry(&buffer->sum, &s->vector[j], rho, j, i);
+            s->steps->add_entry(&buffer->sum, &s->vector[j], rho, j, i);
         }
         ntt_from_sum(&buffer->ntt, &buffer->sum);
         ntt_encode(ek + POLY_BYTES * i, &buffer->ntt);
     }
     copy_bytes(ek + p->vector_bytes, rho, SYM_BYTES);
-    step_hash(HASH_H, dk + dk_hash_offset(p), ek, ek + SYM_BYTES, p->vector_bytes);
+    s->steps->hash(HASH_H, dk + dk_hash_offset(p), ek, ek + SYM_BYTES, p->vector_bytes);
     pke_select(s, 0, ek);
 }
 
@@ -63,21 +62,22 @@ void pke_select(schedule *s, size_t item, const uint8_t *ek) {
     s->matrix = NULL;
 }
 
-void pke_set_coins(schedule *s, size_t item, const uint8_t r[SYM_BYTES]) {
+void pke_start_noise(schedule *s, size_t item) {
+    (void)s;
     (void)item;
-    s->coins = r;
 }
 
 /* Leaves in the buffer the inverse NTT of a row times the vector. The row is `encoded`, or if that
  * is NULL, it is row i of the transposed matrix. */
-static void multiply_row(schedule *s, const uint8_t *encoded, uint8_t i) {
+__attribute__((always_inline)) static inline void multiply_row(schedule *s, const uint8_t *encoded,
+                                                               uint8_t i) {
     poly_buffer *buffer = &s->buffer;
-    zero_bytes(&buffer->sum, sizeof buffer->sum);
+    twiddle_wipe(&buffer->sum, sizeof buffer->sum);
     for (uint8_t j = 0; j < s->params->k; j++) {
         if (encoded != NULL) {
             sum_add_encoded(&buffer->sum, encoded + POLY_BYTES * j, &s->vector[j]);
         } else {
-            step_add_entry(&buffer->sum, &s->vector[j], s->t + s->params->vector_bytes, i, j);
+            s->steps->add_entry(&buffer->sum, &s->vector[j], s->t + s->params->vector_bytes, i, j);
         }
     }
     ntt_from_sum(&buffer->ntt, &buffer->sum);
@@ -87,20 +87,21 @@ static void multiply_row(schedule *s, const uint8_t *encoded, uint8_t i) {
 /* Algorithm 14. Writes the ciphertext to `out`, or if that is NULL, compares it with `expected`. */
 static uint32_t encrypt(schedule *s, uint8_t *out, const uint8_t *expected, const uint8_t *m) {
     const mlkem_params *p = s->params;
+    const uint8_t *coins = s->secrets->derived + SYM_BYTES;
     poly *row = &s->buffer.poly;
     for (uint8_t i = 0; i < p->k; i++) {
-        transform_noise(s, s->coins, i);
+        transform_noise(s, coins, i);
         factor_from_ntt(&s->vector[i], &s->buffer.ntt);
     }
     uint32_t differs = 0;
     for (uint8_t i = 0; i <= p->k; i++) { /* the k polynomials of u, then v */
-        if (i < p->k) {
-            multiply_row(s, s->matrix != NULL ? s->matrix + (size_t)p->vector_bytes * i : NULL, i);
-        } else {
-            multiply_row(s, s->t, 0);
+        const uint8_t *expanded =
+            s->matrix != NULL ? s->matrix + (size_t)p->vector_bytes * i : NULL;
+        multiply_row(s, i < p->k ? expanded : s->t, i);
+        if (i == p->k) {
             poly_add_message(row, m);
         }
-        step_add_noise(row, s->coins, (uint8_t)(p->k + i), ETA2);
+        s->steps->add_noise(row, coins, (uint8_t)(p->k + i), ETA2);
 
         const unsigned d = i < p->k ? p->du : p->dv;
         const size_t at = PACKED_BYTES(p->du) * i;

@@ -22,8 +22,13 @@ static inline size_t role_words(hash_role role) {
 
 /* What the transform holds for one operation. */
 typedef struct {
-    uint8_t message[SYM_BYTES];
-    uint8_t key_hash[SYM_BYTES];
+    union {
+        struct {
+            uint8_t message[SYM_BYTES];
+            uint8_t key_hash[SYM_BYTES];
+        };
+        uint8_t seed[2 * SYM_BYTES]; /* key generation uses neither */
+    };
     uint8_t derived[2 * SYM_BYTES]; /* G's output: rho ‖ sigma, or K ‖ r */
 } item_secrets;
 

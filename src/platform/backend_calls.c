@@ -3,6 +3,7 @@
 #include "prepared.h"
 #include "processor.h"
 #include "twiddle/common.h"
+#include "wipe_stack.h"
 
 typedef struct request request;
 
@@ -16,16 +17,6 @@ struct request {
     kem_keys keys;
     size_t key_size;
 };
-
-/* More than the frames below a call take at any level of optimisation but -O0, with the registers
- * that the dynamic linker saves there when it binds memset or memcpy. */
-enum { STACK_BYTES = 6144 };
-
-/* Overwrites what the compiler spilled to the stack during the call that has just returned. */
-__attribute__((noinline)) static void wipe_stack(void) {
-    uint8_t below[STACK_BYTES];
-    twiddle_wipe(below, sizeof below);
-}
 
 static int run_and_wipe(schedule *s, const request *r) {
     int (*volatile call)(schedule *, const request *) = r->run; /* keeps its frame below this one */

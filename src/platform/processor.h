@@ -10,7 +10,4 @@
 #define processor_is_suitable BACKEND(processor_is_suitable)
 bool processor_is_suitable(void);
 
-#define processor_wipe_registers BACKEND(processor_wipe_registers)
-void processor_wipe_registers(void);
-
 #endif

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import Error, __version__
-from . import bench, decaps, encaps, export, keygen, targets
+from . import bench, decaps, encaps, export, keygen, profile, reproduce, targets
 from .terminal import printable
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ for command in (
     decaps.decaps,
     targets.targets,
     bench.bench,
+    profile.profile,
+    reproduce.reproduce,
     export.export,
 ):
     app.command()(command)

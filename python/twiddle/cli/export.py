@@ -1,22 +1,28 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from .. import _files
+from .._algorithms import ML_KEM, find_algorithm
 from .._errors import FileError
 from ..targets import find_target
-from .options import Force, target_option
+from .options import Force, algorithm_option, target_option
 from .terminal import printable
 
 
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")],
     target: Annotated[str, target_option("Whose sources to write.")] = "host",
+    alg: Annotated[
+        list[str] | None, algorithm_option("May be repeated. [default: all three ML-KEM]")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Write a target's sources, to drop into another project."""
-    files = {folder / name: data for name, data in find_target(target).export().items()}
+    algorithms = list(dict.fromkeys(map(find_algorithm, alg))) if alg else ML_KEM
+    files = {folder / name: data for name, data in find_target(target).export(algorithms).items()}
     changed = [
         _files.Output(path, data)
         for path, data in sorted(files.items())
@@ -31,4 +37,10 @@ def export(
         except OSError as error:
             raise FileError(f"cannot make the folder {parent}: {error.strerror}") from None
     _files.write(*changed, force=force)
+    if others := sorted(path.name for path in folder.glob("*.[cS]") if path not in files):
+        warning = (
+            "warning: not part of this export, but a build of *.c *.S would take them: "
+            f"{', '.join(others)}"
+        )
+        print(printable(warning), file=sys.stderr)
     print(printable(f"{folder} has the {len(files)} files of {target}. Start with its README.md."))

@@ -8,6 +8,7 @@ import typer
 from .._algorithms import find_algorithm
 from .._errors import UnsupportedError
 from ..targets import find_target
+from ..targets.workload import COUNTED_CASES
 
 
 def _known(find: Callable[[str], object]) -> Callable[[str | list[str] | None], object]:
@@ -35,6 +36,13 @@ def target_option(help: str) -> object:
 KeyAlgorithm = Annotated[str | None, algorithm_option("The key's algorithm. A raw key needs it.")]
 TargetName = Annotated[str, target_option("Where to run; `twiddle targets` lists them.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+Seeds = Annotated[
+    int,
+    typer.Option(
+        min=1, max=COUNTED_CASES, metavar="N", help="Counted cycles are the mean over N cases."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 FOR_TESTS = "For tests only: other users of this machine can see a command line."
 

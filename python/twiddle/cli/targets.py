@@ -1,11 +1,12 @@
+from .._algorithms import listing
 from ..targets import Target, all_targets
 from .terminal import print_table
 
 
 def _describe(target: Target) -> list[str]:
     missing = target.missing()
-    names = ", ".join(algorithm.name for algorithm in target.algorithms)
-    return [target.name, "yes" if missing is None else f"no: {missing}", target.description, names]
+    available = "yes" if missing is None else f"no: {missing}"
+    return [target.name, available, target.description, listing(target.algorithms)]
 
 
 def targets() -> None:

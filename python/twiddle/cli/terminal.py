@@ -7,6 +7,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def number(value: int | None) -> str:
+    return "" if value is None else f"{value:,}"
+
+
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int
 ) -> None:
@@ -22,5 +26,5 @@ def print_table(
         table.add_row(*map(printable, row))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
-        console.width = 200  # a file or a pipe gets whole lines
+        console.width = 400  # a file or a pipe gets whole lines
     console.print(table)

@@ -3,12 +3,12 @@
 from functools import cache
 
 from .._errors import UnsupportedError
-from . import host
-from .base import Column, Operation, Row, Target
+from . import host, mcu
+from .base import Column, Operation, Profile, Row, Target
 
-__all__ = ["Column", "Operation", "Row", "Target", "all_targets", "find_target"]
+__all__ = ["Column", "Operation", "Profile", "Row", "Target", "all_targets", "find_target"]
 
-_FAMILIES = (host.targets,)
+_FAMILIES = (host.targets, mcu.targets)
 
 
 @cache

@@ -54,10 +54,47 @@ class Row:
     method: Literal["timed", "model", "rtl", "simulator"]
     mode: Literal["single", "prepared", "batch"] | None = None
     batch: int | None = None
+    variant: str | None = None
     ns: float | None = None
+    cycles: int | None = None
+    instructions: int | None = None
+    stack_bytes: int | None = None
+    code_bytes: int | None = None
+    model_error: str | None = None
+
+    def origin(self) -> str:
+        """Says how counted cycles were obtained."""
+        if self.method == "model":
+            return (
+                f"cycles are modelled, with an error of {self.model_error}. The rest is counted "
+                "under emulation."
+            )
+        return (
+            f"cycles are counted by {'RTL' if self.method == 'rtl' else 'cycle-accurate'} "
+            "simulation."
+        )
 
     def to_json(self) -> dict[str, object]:
         return {key: value for key, value in asdict(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class FunctionCost:
+    """What a function takes itself, without the functions that it calls."""
+
+    name: str
+    calls: int
+    cycles: int
+    instructions: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One run by function, the most costly first. `total` has the sums, and the method."""
+
+    total: Row
+    functions: Sequence[FunctionCost]
+    notes: Sequence[str] = ()
 
 
 class Target(ABC):
@@ -71,8 +108,8 @@ class Target(ABC):
         """Says why the target cannot run here and what to install, or None if it can."""
         return None
 
-    def require(self, algorithm: Algorithm) -> None:
-        if algorithm not in self.algorithms:
+    def require(self, algorithm: Algorithm | None = None) -> None:
+        if algorithm is not None and algorithm not in self.algorithms:
             raise UnsupportedError(f"the target {self.name} does not have {algorithm.name}")
         if (reason := self.missing()) is not None:
             raise TargetError(f"the target {self.name} is not available: {reason}")
@@ -93,13 +130,22 @@ class Target(ABC):
         """
 
     @abstractmethod
-    def measure(self, algorithm: Algorithm) -> Iterator[Row]:
-        """Gives the cost of each operation."""
+    def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
+        """Gives the cost of each operation. Counted costs are the mean over `seeds` cases."""
 
     @abstractmethod
     def tools(self) -> dict[str, str]:
         """Names all that moves this target's figures, with versions."""
 
-    def export(self) -> dict[str, bytes]:
+    def export(self, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
         """Gives files for another project's build, by relative path."""
         raise UnsupportedError(f"the target {self.name} has nothing to export")
+
+    def profile(self, algorithm: Algorithm, operation: Operation) -> Profile:
+        raise UnsupportedError(f"the target {self.name} does not count cycles by function")
+
+    def profile_program(
+        self, elf: bytes, function: str, arguments: Sequence[str], limit: int
+    ) -> Profile:
+        """Calls a function of the user's own program, for at most `limit` instructions."""
+        raise UnsupportedError(f"the target {self.name} does not count cycles by function")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import product
 
 from .._algorithms import Algorithm
 from .._buffers import Writable, new_status
@@ -9,13 +10,28 @@ from .._errors import TargetError
 from .base import COINS, CT, DK, EK, SEED, SS, Column, Operation, Target
 
 CASES = 32
+LONG_CASE = CASES
+COUNTED_CASES = 10
+MAIN_OPERATIONS = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS)
 
 # SHA-256 over every ek, then every dk, ct and ss. The tests derive each with other code than ours.
 DIGESTS = {
     "ML-KEM-512": "566de8d1b8c037fc26a2c92dfe32d02c3f7e241ae0edc8eb6073ffbcf3e46105",
     "ML-KEM-768": "2e261a758306061511c7878905fa2d4ce271225bbe1efa6cc05391dbcf478ea0",
     "ML-KEM-1024": "0df03509b9764afa4b180359e50cbc4d4854117cfd025112b272a79d16007070",
+    "Kyber512": "b75e3145fed9aadd703df194e4ccc6a5e865bdf0f4de1d8a27bf7ea38aa6b2da",
+    "Kyber768": "e381b069deed9f82b8fb6c612a071c924e15fb48c795337a3c3122d4b8584223",
+    "Kyber1024": "ae9db135effa47a7b0d6e1a5bd6677f5e16faa01109fbb878af422b3a81568a3",
+    "Kyber512-90s": "276f51a34ae110c1adb520b4a987835207bc95855f4ca43592443768359b9cbb",
+    "Kyber768-90s": "4d9b1c0cb6c0e727548529e1dc600b2dbee63b611c77b831ae0c2f0869e209c8",
+    "Kyber1024-90s": "c900d954f1bb6c63c25c0cb4af237fd758b911ffa7812c2cc0fdd4982206858f",
 }
+
+
+def measured(algorithm: Algorithm) -> tuple[Operation, ...]:
+    return (
+        MAIN_OPERATIONS if algorithm.superseded else (*MAIN_OPERATIONS, Operation.DECAPS_PRECHECKED)
+    )
 
 
 def case_inputs(algorithm: Algorithm, i: int) -> tuple[bytes, bytes]:
@@ -24,16 +40,31 @@ def case_inputs(algorithm: Algorithm, i: int) -> tuple[bytes, bytes]:
     return stream[: algorithm.seed_bytes], stream[algorithm.seed_bytes :]
 
 
+def _needs_fourth_block(algorithm: Algorithm, i: int) -> bool:
+    """Whether three blocks of SHAKE128 are too few for some entry of the matrix of case i."""
+    d = case_inputs(algorithm, i)[0][:32]
+    rho = hashlib.sha3_512(d if algorithm.superseded else d + bytes([algorithm.k])).digest()[:32]
+    for indices in product(range(algorithm.k), repeat=2):
+        bits = int.from_bytes(hashlib.shake_128(rho + bytes(indices)).digest(3 * 168), "little")
+        if sum(bits >> 12 * field & 0xFFF < 3329 for field in range(336)) < 256:
+            return True
+    return False
+
+
 class Workload:
+    """After the CASES cases comes one more, number LONG_CASE, whose matrix needs a fourth block."""
+
     def __init__(self, algorithm: Algorithm, reference: Target) -> None:
         self.algorithm = algorithm
-        seeds, coins = zip(*(case_inputs(algorithm, i) for i in range(CASES)), strict=True)
+        numbers = [*range(CASES), next(i for i in range(256) if _needs_fourth_block(algorithm, i))]
+        every = range(len(numbers))
+        seeds, coins = zip(*(case_inputs(algorithm, i) for i in numbers), strict=True)
         self._columns = {SEED: b"".join(seeds), COINS: b"".join(coins)}
         for operation in (Operation.KEYGEN, Operation.ENCAPS):
-            outputs = self.blank_outputs(operation)
-            reference.run(algorithm, operation, self.inputs(operation), outputs, new_status(CASES))
+            inputs, outputs = self.inputs(operation, every), self.blank_outputs(operation, every)
+            reference.run(algorithm, operation, inputs, outputs, new_status(len(every)))
             self._columns.update(zip(operation.outputs, map(bytes, outputs), strict=True))
-        digest = hashlib.sha256(b"".join(self._columns[column] for column in (EK, DK, CT, SS)))
+        digest = hashlib.sha256(b"".join(self.column(column) for column in (EK, DK, CT, SS)))
         if digest.hexdigest() != DIGESTS[algorithm.name]:
             raise TargetError(f"{reference.name} fails the known answers for {algorithm.name}")
 

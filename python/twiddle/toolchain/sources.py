@@ -1,7 +1,7 @@
 """The C sources that ship in the package, and the lists that make back ends of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -21,9 +21,14 @@ def _headers() -> dict[str, Path]:
 
 
 def listed(name: str) -> list[Path]:
-    """The files of src/backends/NAME.list."""
-    lines = (ROOT / f"src/backends/{name}.list").read_text(encoding="utf-8").splitlines()
-    return [ROOT / "src" / line for line in lines if line[:1].islower()]
+    """The files of src/backends/NAME.list, where a line +OTHER stands for those of another."""
+    paths = []
+    for line in (ROOT / f"src/backends/{name}.list").read_text(encoding="utf-8").splitlines():
+        if line.startswith("+"):
+            paths += listed(line[1:])
+        elif line[:1].islower():
+            paths.append(ROOT / "src" / line)
+    return list(dict.fromkeys(paths))
 
 
 def compiled(name: str) -> dict[str, bytes]:
@@ -53,14 +58,25 @@ def with_headers(files: dict[str, bytes]) -> dict[str, bytes]:
     return files | {"LICENSE": (ROOT / "LICENSE").read_bytes()}
 
 
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
 def cmake_lists(files: Iterable[str]) -> bytes:
     """A CMakeLists.txt that makes the target `twiddle` of a flat folder."""
     sources = "".join(f"  {name}\n" for name in sorted(files) if name.endswith((".c", ".S")))
     return (
         "cmake_minimum_required(VERSION 3.13)\n"
         "project(twiddle LANGUAGES C ASM)\n\n"
+        "if(NOT CMAKE_ASM_FLAGS)\n"
+        '  set(CMAKE_ASM_FLAGS "${CMAKE_C_FLAGS}")\n'
+        "endif()\n\n"
         f"add_library(twiddle STATIC\n{sources})\n"
-        'target_include_directories(twiddle PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")\n'
+        "# Only the public headers reach your include path, so that no other name can clash.\n"
+        "file(COPY twiddle DESTINATION include)\n"
+        'target_include_directories(twiddle INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")\n'
         "target_compile_features(twiddle PRIVATE c_std_11)\n"
         "target_compile_options(twiddle PRIVATE -ffunction-sections -fdata-sections)\n"
     ).encode()

@@ -2,6 +2,7 @@
 
 #include "avx2_vector.h"
 #include "processor.h"
+#include "wipe_stack.h"
 
 bool processor_is_suitable(void) {
     enum { SSE_AND_AVX_STATE = 6 };

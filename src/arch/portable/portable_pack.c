@@ -1,14 +1,19 @@
-/* Compression, messages and comparison. */
+/* Compression, messages and comparison, with no product wider than 32 bits. Clang would unroll the
+ * loops that are marked not to be, at a cost in flash. */
+#include "encoding.h"
 #include "secret.h"
 #include "stream_kernels.h"
 
-/* round(x·2^d / q) mod 2^d, for any x. The estimate is at most one too small, and its remainder
- * says whether it is. 80635 / 2^(12 - d) is 2^(16 + d) / q. */
+/* round(x·2^d / q) mod 2^d, for any 16-bit x. 1290167 + 13/32 is 2^32 / q, so the top bits of the
+ * product are the fraction x / q, and its whole part overflows away. */
 static inline uint32_t compress(int32_t x, unsigned d) {
-    const int32_t reciprocal = (80635 + (INT32_C(1) << (11 - d))) >> (12 - d);
-    const int32_t estimate = (x * reciprocal) >> 16;
-    const int32_t remainder = x * (INT32_C(1) << d) - estimate * Q;
-    return ((uint32_t)estimate + ((uint32_t)((Q >> 1) - remainder) >> 31)) & ((1U << d) - 1);
+    const uint32_t fraction = (uint32_t)x * opaque(1290167) + (uint32_t)(x * 13 >> 5);
+    return (fraction + (UINT32_C(0x80000000) >> d)) >> (32 - d);
+}
+
+/* round(field·q / 2^d), of the low d bits. */
+static inline int16_t decompress(uint32_t bits, unsigned d) {
+    return (int16_t)(((bits & ((1U << d) - 1)) * opaque(Q) + (1U << d >> 1)) >> d);
 }
 
 /* Reads d-bit fields from a byte string, least significant first. */
@@ -18,71 +23,109 @@ typedef struct {
     unsigned count;
 } field_reader;
 
-/* round(field·q / 2^d) of the next field. */
 static inline int16_t decompress_next(field_reader *reader, unsigned d) {
+#pragma GCC unroll 1
     while (reader->count < d) {
         reader->bits |= (uint32_t)*reader->in++ << reader->count;
         reader->count += 8;
     }
-    const uint32_t field = reader->bits & ((1U << d) - 1);
+    const int16_t value = decompress(reader->bits, d);
     reader->bits >>= d;
     reader->count -= d;
-    return (int16_t)(((2 * field * Q >> d) + 1) >> 1);
+    return value;
 }
 
-/* Eight fields fill d bytes. Writing trails reading, so `out` may be `p`. */
-static inline void compress_all(uint8_t *out, const poly *p, unsigned d) {
-    for (size_t i = 0; i < N; i += 8) {
-        uint32_t bits = 0;
-        unsigned count = 0;
-#pragma GCC unroll 8
-        for (size_t j = 0; j < 8; j++) {
-            bits |= compress(p->c[i + j], d) << count;
-            for (count += d; count >= 8; count -= 8) {
-                *out++ = (uint8_t)bits;
-                bits >>= 8;
-            }
-        }
-    }
-}
-
+/* Writing trails reading, so `out` may be `p`. Most calls have d = 10: four fields in five bytes.
+ */
 void poly_compress(uint8_t *out, const poly *p, unsigned d) {
-    if (d == 10) { /* most calls: worth a copy with constant shifts */
-        compress_all(out, p, 10);
-    } else {
-        compress_all(out, p, d);
+    const int16_t *c = p->c;
+    if (d == 10) {
+#pragma GCC unroll 1
+        for (; c != p->c + N; c += 4, out += 5) {
+            const uint32_t last = compress(c[3], 10);
+            store32(out, compress(c[0], 10) | compress(c[1], 10) << 10 | compress(c[2], 10) << 20 |
+                             last << 30);
+            out[4] = (uint8_t)(last >> 2);
+        }
+        return;
+    }
+    uint32_t bits = 0;
+#pragma GCC unroll 1
+    for (unsigned count = 0; c != p->c + N; c += 2) {
+        bits |= (compress(c[0], d) | compress(c[1], d) << d) << count;
+        count += 2 * d;
+#pragma GCC unroll 1
+        do {
+            *out++ = (uint8_t)bits;
+            bits >>= 8;
+            count -= 8;
+        } while (count >= 8);
     }
 }
 
 void poly_decompress(poly *p, const uint8_t *in, unsigned d) {
+    if (d == 10) {
+#pragma GCC unroll 1
+        for (int16_t *c = p->c; c != p->c + N; c += 4, in += 5) {
+            const uint32_t bits = load32(in);
+            c[3] = decompress(bits >> 30 | (uint32_t)in[4] << 2, 10);
+            c[2] = decompress(bits >> 20, 10);
+            c[1] = decompress(bits >> 10, 10);
+            c[0] = decompress(bits, 10);
+        }
+        return;
+    }
     field_reader reader = {in, 0, 0};
+#pragma GCC unroll 1
     for (size_t i = 0; i < N; i++) {
         p->c[i] = decompress_next(&reader, d);
     }
 }
 
 void poly_add_message(poly *p, const uint8_t m[SYM_BYTES]) {
-    for (size_t i = 0; i < N; i++) {
-        const uint32_t mask = opaque(0U - opaque((uint32_t)m[i >> 3] >> (i & 7) & 1));
-        p->c[i] = (int16_t)(p->c[i] + (int32_t)(mask & (Q + 1) >> 1));
+    for (int16_t *c = p->c; c != p->c + N; c += 8) {
+        const uint32_t byte = *m++;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            c[i] = (int16_t)(c[i] + (int32_t)(opaque(byte >> i & 1) * opaque((Q + 1) >> 1)));
+        }
     }
 }
 
 void poly_to_message(uint8_t m[SYM_BYTES], poly *p, const uint8_t *v, unsigned d) {
     field_reader reader = {v, 0, 0};
-    for (size_t i = 0; i < SYM_BYTES; i++) {
-        uint32_t byte = 0;
-        for (size_t j = 0; j < 8; j++) {
-            byte |= compress(decompress_next(&reader, d) - p->c[8 * i + j], 1) << j;
+    for (const int16_t *c = p->c; c != p->c + N;) {
+        uint32_t bits = 0;
+#pragma GCC unroll 1
+        for (const int16_t *end = c + 8; c != end; c++) {
+            bits = bits >> 1 | compress(decompress_next(&reader, d) - *c, 1) << 7;
         }
-        m[i] = (uint8_t)byte;
+        *m++ = (uint8_t)bits;
     }
 }
 
 uint32_t bytes_differ(const uint8_t *a, const uint8_t *b, size_t size) {
     uint32_t differ = 0;
-    for (size_t i = 0; i < size; i += 4) {
-        differ = opaque(differ | (load32(a + i) ^ load32(b + i)));
+    if ((((uintptr_t)a | (uintptr_t)b) & 3) == 0) { /* some processors load only aligned words */
+        const any_word *first = (const any_word *)(const void *)a;
+        const any_word *second = (const any_word *)(const void *)b;
+        for (size_t i = 0; i < size >> 2; i++) {
+            differ = opaque(differ | (first[i] ^ second[i]));
+        }
+        return differ;
+    }
+    for (size_t i = 0; i < size; i++) {
+        differ = opaque(differ | (uint32_t)(a[i] ^ b[i]));
     }
     return differ;
+}
+
+/* A field of q or more carries into the bit above it, once 2^12 - q is added. */
+bool encoding_is_reduced(const uint8_t *ek, size_t k) {
+    int32_t carries = 0;
+#pragma GCC unroll 1
+    for (const uint8_t *end = ek + POLY_BYTES * k; ek != end; ek += 3) {
+        carries |= (first_field(ek) + 4096 - Q) | (second_field(ek) + 4096 - Q);
+    }
+    return carries < 4096;
 }

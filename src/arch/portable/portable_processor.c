@@ -1,4 +1,5 @@
 #include "processor.h"
+#include "wipe_stack.h"
 
 bool processor_is_suitable(void) {
     return true;

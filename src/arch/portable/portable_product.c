@@ -1,4 +1,5 @@
 /* Products in the NTT domain, and the matrix entries that go into them. */
+#include "encoding.h"
 #include "portable_field.h"
 #include "sponge.h"
 #include "steps.h"
@@ -39,77 +40,62 @@ static void add_product(poly_sum *restrict sum, const int16_t *restrict a,
     }
 }
 
-static inline int16_t first_field(const uint8_t in[3]) {
-    return (int16_t)((in[0] | in[1] << 8) & 0xfff);
-}
-
-static inline int16_t second_field(const uint8_t in[3]) {
-    return (int16_t)(in[1] >> 4 | in[2] << 4);
-}
-
 void sum_add_encoded(poly_sum *sum, const uint8_t a[POLY_BYTES], const poly_factor *b) {
     poly_ntt decoded;
     for (size_t i = 0; i < N / 2; i++) {
-        decoded.c[2 * i] = first_field(a + 3 * i);
-        decoded.c[2 * i + 1] = second_field(a + 3 * i);
+        decoded.c[2 * i] = (int16_t)first_field(a + 3 * i);
+        decoded.c[2 * i + 1] = (int16_t)second_field(a + 3 * i);
     }
     add_product(sum, decoded.c, b);
     twiddle_wipe(&decoded, sizeof decoded);
 }
 
-bool encoding_is_reduced(const uint8_t *ek, size_t k) {
-    int32_t excess = 0;
-    for (size_t i = 0; i < POLY_BYTES * k; i += 3) {
-        excess |= (Q - 1 - first_field(ek + i)) | (Q - 1 - second_field(ek + i));
-    }
-    return excess >= 0;
+void entry_start(entry_cursor *entry, poly_sum *sum, const poly_factor *b) {
+    entry->sum = sum;
+    entry->b = b;
+    entry->count = 0;
 }
 
-/* Has room for the candidate that may follow the last coefficient. */
-typedef union {
-    poly_ntt ntt;
-    int16_t c[N + 1];
-} sampled_entry;
-
-/* Algorithm 7. Every candidate is stored, and a rejected one is overwritten by the next. */
-static void sample_entry(sampled_entry *entry, const uint8_t rho[SYM_BYTES], uint8_t x, uint8_t y) {
-    const uint8_t indices[2] = {x, y};
-    keccak_state state;
-    uint8_t block[8 * SHAKE128_RATE];
-    sponge_absorb(&state, SHAKE128_RATE, SHAKE_SUFFIX, rho, indices, sizeof indices);
-    for (size_t count = 0; count < N;) {
-        keccak_permute(&state);
-        keccak_extract(&state, 0, block, SHAKE128_RATE);
-        for (size_t i = 0; i < sizeof block && count < N; i += 3) {
-            const int16_t first = first_field(block + i);
-            const int16_t second = second_field(block + i);
-            entry->c[count] = first;
-            count += first < Q;
-            entry->c[count] = second;
-            count += second < Q;
-        }
+/* Every candidate is stored, and a rejected one is overwritten by the next. */
+static bool sample(entry_cursor *entry, const uint8_t *in, size_t size) {
+    size_t count = entry->count;
+    for (size_t i = 0; i < size && count < N; i += 3) {
+        const int32_t first = first_field(in + i);
+        const int32_t second = second_field(in + i);
+        entry->c[count] = (int16_t)first;
+        count += first < Q;
+        entry->c[count] = (int16_t)second;
+        count += second < Q;
     }
+    entry->count = count;
+    return count >= N;
+}
+
+bool entry_take(entry_cursor *entry, const uint8_t *in, size_t size) {
+    const bool complete = sample(entry, in, size);
+    if (complete) {
+        add_product(entry->sum, entry->c, entry->b);
+    }
+    return complete;
 }
 
 void step_sample_entry(uint8_t out[POLY_BYTES], const uint8_t rho[SYM_BYTES], uint8_t x,
                        uint8_t y) {
-    sampled_entry entry;
-    sample_entry(&entry, rho, x, y);
+    const uint8_t indices[2] = {x, y};
+    keccak_state state;
+    entry_cursor entry;
+    uint8_t block[8 * SHAKE128_RATE];
+    sponge_absorb(&state, SHAKE128_RATE, SHAKE_SUFFIX, rho, indices, sizeof indices);
+    entry_start(&entry, NULL, NULL);
+    do {
+        keccak_permute(&state);
+        keccak_extract(&state, 0, block, SHAKE128_RATE);
+    } while (!sample(&entry, block, sizeof block));
     ntt_encode(out, &entry.ntt);
-}
-
-void step_add_entry(poly_sum *sum, const poly_factor *b, const uint8_t rho[SYM_BYTES], uint8_t x,
-                    uint8_t y) {
-    sampled_entry entry;
-    sample_entry(&entry, rho, x, y);
-    add_product(sum, entry.c, b);
 }
 
 void ntt_encode(uint8_t out[POLY_BYTES], const poly_ntt *p) {
     for (size_t i = 0; i < N / 2; i++) {
-        const uint32_t pair = canonical(p->c[2 * i]) | canonical(p->c[2 * i + 1]) << 12;
-        out[3 * i] = (uint8_t)pair;
-        out[3 * i + 1] = (uint8_t)(pair >> 8);
-        out[3 * i + 2] = (uint8_t)(pair >> 16);
+        store_fields(out + 3 * i, canonical(p->c[2 * i]), canonical(p->c[2 * i + 1]));
     }
 }

@@ -34,3 +34,5 @@ void step_add_noise(poly *p, const uint8_t seed[SYM_BYTES], uint8_t nonce, size_
     }
     twiddle_wipe(&own, sizeof own);
 }
+
+const struct scheme_steps keccak_steps = {step_hash, step_add_noise, step_add_entry};

@@ -9,6 +9,12 @@ typedef struct {
     uint64_t words[KECCAK_WORDS];
 } keccak_state;
 
+enum { SQUEEZE_WORDS = SHAKE128_RATE }; /* of a matrix entry at a time */
+
+/* More than its frames take at any level of optimisation but -O0, with the registers that the
+ * dynamic linker saves on the stack when it binds memset or memcpy. */
+enum { STACK_WIPE_BYTES = 6144 };
+
 /* In the order of FIPS 203, unscaled. */
 typedef struct {
     int16_t c[N];
@@ -31,5 +37,16 @@ typedef struct {
     };
     poly_sum sum;
 } poly_buffer;
+
+/* The entry is sampled whole, so that its product is one loop that compilers can vectorise. */
+typedef struct {
+    poly_sum *sum;
+    const poly_factor *b;
+    size_t count;
+    union {
+        poly_ntt ntt;
+        int16_t c[N + 1]; /* with room for the candidate that may follow the last coefficient */
+    };
+} entry_cursor;
 
 #endif

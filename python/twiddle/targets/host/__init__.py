@@ -40,26 +40,27 @@ class Host(Target):
             self.backend, algorithm, operation, inputs, outputs, status, step=len(status) or 1
         )
 
-    def measure(self, algorithm: Algorithm) -> Iterator[Row]:
-        return timing.measure(self.name, self.backend, Workload(algorithm, self))
+    def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
+        backend = "portable" if algorithm.superseded else self.backend
+        return timing.measure(self.name, backend, Workload(algorithm, self))
 
     def tools(self) -> dict[str, str]:
         return {"host compiler": _native.COMPILER, "host processor": _processor()}
 
-    def export(self) -> dict[str, bytes]:
+    def export(self, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
+        """It is the whole library, whichever algorithms are asked for."""
         return sources.export(self._exported)
+
+
+def portable() -> Host:
+    return Host(
+        "host:portable", "portable", ["portable"], "This processor, on the portable C kernels"
+    )
 
 
 def targets() -> list[Target]:
     best = _native.best_backend()
-    return [
-        Host(
-            "host",
-            best,
-            list(_native.backends()),
-            f"This processor, on its fastest kernels ({best})",
-        ),
-        Host(
-            "host:portable", "portable", ["portable"], "This processor, on the portable C kernels"
-        ),
-    ]
+    description = (
+        f"This processor, on its fastest kernels ({best}); superseded schemes on portable C"
+    )
+    return [Host("host", best, list(_native.backends()), description), portable()]

@@ -25,6 +25,9 @@ def run(
     step: int,
 ) -> None:
     """As `Target.run`, with `step` items in each call of the C library."""
+    if algorithm.superseded:
+        getattr(_native.Legacy(algorithm.symbol), operation.label)(len(status), *inputs, *outputs)
+        return
     native, n = scheme(backend, algorithm.k), len(status)
     match operation:
         case Operation.KEYGEN:

@@ -10,7 +10,7 @@ from ... import _native
 from ..._buffers import new_status
 from ..._errors import check
 from ..base import COINS, CT, DK, EK, Operation, Row
-from ..workload import CASES, Workload
+from ..workload import CASES, MAIN_OPERATIONS, Workload, measured
 from . import calls
 
 ROUNDS = 101
@@ -69,15 +69,10 @@ def _prepared(template: Row, workload: Workload, operation: Operation) -> _Timer
 def measure(target: str, backend: str, workload: Workload) -> Iterator[Row]:
     """Takes the rows in turns, so that a busy moment does not fall on one of them alone."""
     template = Row(target, backend, workload.algorithm.name, "", "timed")
-    main = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS)
-    timers = [
-        *(
-            _unprepared(template, workload, each, 1)
-            for each in (*main, Operation.DECAPS_PRECHECKED)
-        ),
-        *(_prepared(template, workload, each) for each in main[1:]),
-        *(_unprepared(template, workload, each, CASES) for each in main),
-    ]
+    timers = [_unprepared(template, workload, each, 1) for each in measured(workload.algorithm)]
+    if not workload.algorithm.superseded:
+        timers += [_prepared(template, workload, each) for each in MAIN_OPERATIONS[1:]]
+        timers += [_unprepared(template, workload, each, CASES) for each in MAIN_OPERATIONS]
     for _ in range(ROUNDS):
         for timer in timers:
             start = time.perf_counter_ns()

@@ -1,0 +1,96 @@
+import json
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import typer
+
+from .. import _files
+from .._algorithms import DEFAULT, find_algorithm
+from .._errors import UnsupportedError
+from ..targets import Profile, find_target
+from ..targets.workload import MAIN_OPERATIONS, measured
+from .options import AsJson, algorithm_option, target_option
+from .terminal import number, print_table, printable
+
+FORMAT = 1
+MAX_ELF_MIB = 256
+
+OperationName = Literal["keygen", "encaps", "decaps", "decaps-prechecked"]
+
+
+def _print(profile: Profile) -> None:
+    total = profile.total
+    print(
+        printable(
+            f"{total.subject}, {total.op} on {total.target}: {total.cycles:,} cycles, "
+            f"{total.instructions:,} instructions, {total.stack_bytes:,} bytes of stack."
+        )
+    )
+    print(*profile.notes, f"The {total.origin()}\n")
+    rows = (
+        [
+            each.name,
+            *map(number, (each.calls, each.instructions, each.cycles)),
+            f"{each.cycles / (total.cycles or 1):.1%}",
+        ]
+        for each in profile.functions
+    )
+    print_table(["function", "calls", "instructions", "own cycles", "share"], rows, text_columns=1)
+    print()
+
+
+def profile(
+    target: Annotated[str, target_option("A target that counts cycles.")],
+    elf: Annotated[
+        str | None, typer.Argument(metavar="[FILE.elf]", help="Your own linked program.")
+    ] = None,
+    alg: Annotated[str | None, algorithm_option(f"[default: {DEFAULT}]")] = None,
+    op: Annotated[OperationName | None, typer.Option(help="[default: the first three]")] = None,
+    function: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What to call in FILE.elf.")
+    ] = None,
+    arg: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VALUE",
+            help="Its next argument: a number, a symbol's address, or buffer:SIZE for zeroes.",
+        ),
+    ] = None,
+    limit: Annotated[
+        int,
+        typer.Option(min=1, max=10**12, metavar="N", help="Stop FILE.elf after N instructions."),
+    ] = 50_000_000,
+    as_json: AsJson = False,
+) -> None:
+    """Show cycles by function, for Twiddle or for a function in your own ELF file."""
+    if (elf is None) != (function is None) or (arg and elf is None):
+        raise typer.BadParameter("FILE.elf and --function go together, and --arg needs both")
+    where = find_target(target)
+    if elf is not None and function is not None:
+        if alg or op:
+            raise typer.BadParameter("--alg and --op are for Twiddle's own code, not for FILE.elf")
+        where.require()
+        with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
+            try:
+                profiles = [where.profile_program(data, function, arg or [], limit)]
+            except UnsupportedError as error:
+                raise UnsupportedError(f"{elf}: {error}") from None
+    else:
+        algorithm = find_algorithm(alg or DEFAULT)
+        where.require(algorithm)
+        operations = (
+            [each for each in measured(algorithm) if each.label == op] if op else MAIN_OPERATIONS
+        )
+        if not operations:
+            raise typer.BadParameter(f"{algorithm.name} has no {op}", param_hint="--op")
+        profiles = [where.profile(algorithm, each) for each in operations]
+    if as_json:
+        rows = [
+            each.total.to_json()
+            | {"functions": list(map(asdict, each.functions)), "notes": each.notes}
+            for each in profiles
+        ]
+        print(json.dumps({"format": FORMAT, "tools": where.tools(), "rows": rows}, indent=1))
+    else:
+        for each in profiles:
+            _print(each)

@@ -1,0 +1,5 @@
+"""Each publication's result tables, with our figures beside its own. One module a publication."""
+
+from . import huang
+
+PAPERS = {"huang": huang.tables}

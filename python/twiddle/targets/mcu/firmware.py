@@ -1,0 +1,103 @@
+"""The library's sources for one back end, and the programs that are linked from them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..._algorithms import ALGORITHMS, Algorithm
+from ...toolchain import cache, sources
+from ...toolchain.cross import Compiler
+from ..base import Operation
+from ..workload import measured
+from .processors import Processor
+
+if TYPE_CHECKING:
+    from ...toolchain.program import Program
+
+HARNESS = Path(__file__).parent / "harness"
+
+_BUILDING = threading.Lock()
+
+
+def library(backend: str, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
+    """A flat folder with the single calls of these algorithms, and no others."""
+    files = sources.compiled(backend)
+    for algorithm in algorithms:
+        files |= sources.compiled(algorithm.family)
+    for other in set(ALGORITHMS) - set(algorithms):
+        files.pop(f"{other.symbol}.c", None)
+    return sources.with_headers(files | {"backend.h": sources.backend_header(backend, "twiddle_")})
+
+
+def entry_point(algorithm: Algorithm, operation: Operation) -> str:
+    call = "keypair" if operation is Operation.KEYGEN else operation.label.replace("-", "_")
+    return f"twiddle_{algorithm.symbol}_{call}"
+
+
+@dataclass(frozen=True)
+class Firmware:
+    """Every algorithm on one back end, by one compiler."""
+
+    processor: Processor
+    backend: str
+    algorithms: Sequence[Algorithm]
+    compiler: Compiler
+    level: str = "-O2"
+
+    def files(self) -> dict[str, bytes]:
+        harness = [
+            "link.ld",
+            "runtime.c",
+            *(path.name for path in HARNESS.glob(f"{self.processor.kernels}_*")),
+        ]
+        return library(self.backend, self.algorithms) | {
+            name: (HARNESS / name).read_bytes() for name in harness
+        }
+
+    @cached_property
+    def folder(self) -> Path:
+        """Holds the objects, all.elf, and a program for each algorithm with its calls alone."""
+        files = self.files()
+
+        def build(folder: Path) -> None:
+            names = sorted(name for name in files if name.endswith((".c", ".S")))
+            inputs = ["-T", "link.ld", *self.compiler.compile(folder, names, self.level)]
+            self.compiler.link(folder, *inputs, "--entry=twiddle_wipe", "-o", "all.elf")
+            for algorithm in self.algorithms:
+                roots = [
+                    f"--undefined={entry_point(algorithm, each)}" for each in measured(algorithm)
+                ]
+                self.compiler.link(
+                    folder,
+                    *inputs,
+                    "--gc-sections",
+                    "--entry=twiddle_wipe",
+                    *roots,
+                    "-o",
+                    f"{algorithm.symbol}.elf",
+                )
+
+        with _BUILDING:
+            recipe = [
+                *self.compiler.command,
+                self.compiler.version,
+                self.level,
+                Path(__file__).read_text("utf-8"),
+            ]
+            return cache.built(self.backend, files, recipe, build)
+
+    def _program(self, name: str) -> "Program":
+        from ...toolchain.program import Program
+
+        return Program((self.folder / f"{name}.elf").read_bytes())
+
+    @cached_property
+    def program(self) -> "Program":
+        return self._program("all")
+
+    def code_bytes(self, algorithm: Algorithm) -> int:
+        """Text and constants of keygen, encaps and decaps, with all that they call."""
+        return self._program(algorithm.symbol).read_only_bytes()

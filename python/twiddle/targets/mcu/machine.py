@@ -1,0 +1,255 @@
+"""Runs the functions of a linked program under emulation, and counts what they take."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import unicorn
+from unicorn import arm_const, riscv_const
+
+from ..._errors import TargetError, UnsupportedError
+from ...toolchain.program import Program
+from ..base import FunctionCost
+from .model import Block, Model
+from .model_cortex_m3 import CortexM3Model
+from .model_rv32im import Rv32imModel
+from .processors import Processor
+
+LIMIT = 50_000_000  # instructions; ten times the longest operation, unless it is built at -O0
+MAX_ARGUMENTS = 32
+PAGE = 4096
+STACK_BYTES = 256 * 1024
+BUFFER_BYTES = 1024 * 1024
+PAINT = b"\xa5"
+
+
+@dataclass(frozen=True)
+class Core:
+    """How to emulate a processor, and its calling convention."""
+
+    arch: int
+    mode: int
+    cpu: int
+    model: Model
+    pc: int
+    sp: int
+    link: int
+    arguments: Sequence[int]
+    thumb: int  # the low bit of an address of code
+
+
+_CORES = {
+    "EM_ARM": Core(
+        unicorn.UC_ARCH_ARM,
+        unicorn.UC_MODE_THUMB,
+        arm_const.UC_CPU_ARM_CORTEX_M3,
+        CortexM3Model(),
+        arm_const.UC_ARM_REG_PC,
+        arm_const.UC_ARM_REG_SP,
+        arm_const.UC_ARM_REG_LR,
+        range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R0 + 4),
+        1,
+    ),
+    "EM_RISCV": Core(
+        unicorn.UC_ARCH_RISCV,
+        unicorn.UC_MODE_RISCV32,
+        riscv_const.UC_CPU_RISCV32_SIFIVE_E31,
+        Rv32imModel(),
+        riscv_const.UC_RISCV_REG_PC,
+        riscv_const.UC_RISCV_REG_SP,
+        riscv_const.UC_RISCV_REG_RA,
+        range(riscv_const.UC_RISCV_REG_A0, riscv_const.UC_RISCV_REG_A0 + 8),
+        0,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Count:
+    result: int
+    functions: list[FunctionCost]
+    stack_bytes: int
+    variable: int  # instructions whose time depends on their operands
+
+    @property
+    def cycles(self) -> int:
+        return sum(each.cycles for each in self.functions)
+
+    @property
+    def instructions(self) -> int:
+        return sum(each.instructions for each in self.functions)
+
+
+class Machine:
+    """The program's memory, a stack and room for buffers, with unmapped pages between them.
+
+    No start-up code runs: data is loaded where it belongs. One thread uses a machine at a time.
+    """
+
+    def __init__(self, processor: Processor, program: Program, limit: int = LIMIT) -> None:
+        if program.machine != processor.elf_machine:
+            raise UnsupportedError(
+                f"it is code for {program.machine.removeprefix('EM_')}, not for the target "
+                f"{processor.name}"
+            )
+        self.program, self.limit = program, limit
+        self.core = core = _CORES[program.machine]
+        self.cpu = unicorn.Uc(core.arch, core.mode)
+        self.cpu.ctl_set_cpu_model(core.cpu)
+        self._load()
+        if "__global_pointer$" in program.symbols:
+            self.cpu.reg_write(riscv_const.UC_RISCV_REG_GP, program.symbols["__global_pointer$"])
+
+    def _load(self) -> None:
+        writable: dict[int, bool] = {}
+        for segment in self.program.segments:
+            for page in range(
+                segment.address // PAGE, -(-(segment.address + len(segment.data)) // PAGE)
+            ):
+                writable[page] = writable.get(page, False) or segment.writable
+        for page in sorted(writable):
+            if writable.get(page - 1) != writable[page]:
+                end = page + 1
+                while writable.get(end) == writable[page]:
+                    end += 1
+                rights = (
+                    unicorn.UC_PROT_READ
+                    | unicorn.UC_PROT_EXEC
+                    | unicorn.UC_PROT_WRITE * writable[page]
+                )
+                self.cpu.mem_map(page * PAGE, (end - page) * PAGE, rights)
+        for segment in self.program.segments:
+            self.cpu.mem_write(segment.address, segment.data)
+
+        pages = (STACK_BYTES + BUFFER_BYTES) // PAGE + 5
+        first = next(
+            at
+            for at in range(0x28000, 0x100000, pages)
+            if writable.keys().isdisjoint(range(at, at + pages))
+        )
+        self._exit = first * PAGE  # where a call returns to
+        self.stack_top = self._exit + 2 * PAGE + STACK_BYTES
+        self._buffers = self._free = self.stack_top + 2 * PAGE
+        self.cpu.mem_map(self._exit, PAGE, unicorn.UC_PROT_EXEC)
+        for start, size in (
+            (self.stack_top - STACK_BYTES, STACK_BYTES + PAGE),
+            (self._buffers, BUFFER_BYTES),
+        ):
+            self.cpu.mem_map(start, size, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+
+    def place(self, data: bytes) -> int:
+        """Gives the address of a copy, aligned to 8 bytes."""
+        address = self._free
+        if address + len(data) > self._buffers + BUFFER_BYTES:
+            raise UnsupportedError("buffers may take 1 MiB in all")
+        self._free += (len(data) + 7) // 8 * 8
+        self.cpu.mem_write(address, data)
+        return address
+
+    def read(self, address: int, size: int) -> bytes:
+        return bytes(self.cpu.mem_read(address, size))
+
+    def write_word(self, symbol: str, value: int) -> None:
+        self.cpu.mem_write(self.program.symbols[symbol], value.to_bytes(4, "little"))
+
+    def wipe_buffers(self) -> None:
+        self.cpu.mem_write(self._buffers, bytes(self._free - self._buffers))
+        self._free = self._buffers
+
+    def call(self, function: str, *arguments: int) -> int:
+        """Gives the function's result as a signed word."""
+        core, cpu = self.core, self.cpu
+        if len(arguments) > MAX_ARGUMENTS:
+            raise UnsupportedError(f"at most {MAX_ARGUMENTS} arguments can be passed")
+        for register, value in zip(core.arguments, arguments, strict=False):
+            cpu.reg_write(register, value % 2**32)
+        further = b"".join(
+            (value % 2**32).to_bytes(4, "little") for value in arguments[len(core.arguments) :]
+        )
+        cpu.mem_write(self.stack_top, further)
+        cpu.reg_write(core.sp, self.stack_top)
+        cpu.reg_write(core.link, self._exit | core.thumb)
+        try:
+            cpu.emu_start(
+                self.program.functions[function] | core.thumb, self._exit, count=self.limit
+            )
+        except unicorn.UcError as error:
+            if error.errno == unicorn.UC_ERR_EXCEPTION and not core.thumb:
+                cpu.reg_write(
+                    core.pc, cpu.reg_read(core.pc) - 4
+                )  # Unicorn steps past a RISC-V trap
+            cause = str(error).partition(" (")[0].lower()
+            raise TargetError(f"fault in emulated code {self._position()}: {cause}") from None
+        if cpu.reg_read(core.pc) != self._exit:
+            raise TargetError(
+                f"{function} did not return within {self.limit:,} instructions. It was stopped "
+                f"{self._position()}"
+            )
+        return int(cpu.reg_read(core.arguments[0]) ^ 2**31) - 2**31
+
+    def _position(self) -> str:
+        pc = self.cpu.reg_read(self.core.pc)
+        where = f"at {pc:#010x}, in {self.program.function_at(pc)}"
+        if not any(0 <= pc - each.address < len(each.data) for each in self.program.segments):
+            where += (
+                f", called from {self.program.function_at(self.cpu.reg_read(self.core.link) - 2)}"
+            )
+        return where
+
+    def count(self, function: str, *arguments: int) -> Count:
+        """As `call`, but far slower. The stack is as deep as sp went, or as the deepest store."""
+        core, model = self.core, self.core.model
+        edges: Counter[tuple[int, int]] = Counter()
+        blocks: dict[int, Block] = {}
+        moving: set[int] = set()
+        last, lowest = 0, self.stack_top
+
+        def enter(cpu: unicorn.Uc, address: int, size: int, _: object) -> None:
+            nonlocal last, lowest
+            key = size << 32 | address
+            if key not in blocks:
+                blocks[key] = Block(address, self.read(address, size))
+                if model.moves_sp(blocks[key]):
+                    moving.add(key)
+            if last in moving:
+                lowest = min(lowest, cpu.reg_read(core.sp))
+            edges[last, key] += 1
+            last = key
+
+        bottom = self.stack_top - STACK_BYTES
+        self.cpu.mem_write(bottom, PAINT * STACK_BYTES)
+        self.cpu.ctl_flush_tb()  # code that is already translated would not call the hook
+        hook = self.cpu.hook_add(unicorn.UC_HOOK_BLOCK, enter, begin=self._exit + 1, end=0xFFFFFFFF)
+        below = self.cpu.hook_add(unicorn.UC_HOOK_BLOCK, enter, begin=0, end=self._exit - 1)
+        try:
+            result = self.call(function, *arguments)
+        finally:
+            self.cpu.hook_del(hook)
+            self.cpu.hook_del(below)
+        edges[last, 0] += 1
+        touched = len(self.read(bottom, STACK_BYTES).lstrip(PAINT))
+        variable = sum(
+            times * model.inside(blocks[key]).variable for (key, _), times in edges.items() if key
+        )
+        stack_bytes = max(self.stack_top - lowest, (touched + 3) // 4 * 4)
+        return Count(result, self._by_function(edges, blocks), stack_bytes, variable)
+
+    def _by_function(
+        self, edges: Counter[tuple[int, int]], blocks: dict[int, Block]
+    ) -> list[FunctionCost]:
+        model, program = self.core.model, self.program
+        calls, cycles, instructions = Counter[str](), Counter[str](), Counter[str]()
+        for (key, next_key), times in edges.items():
+            block, following = blocks.get(key), blocks.get(next_key)
+            if following and following.address == program.functions.get(
+                name := program.function_at(following.address)
+            ):
+                calls[name] += times * (block is None or program.function_at(block.address) != name)
+            if block:
+                name, cost = program.function_at(block.address), model.inside(block)
+                cycles[name] += times * (cost.cycles + model.between(block, following))
+                instructions[name] += times * cost.instructions
+        return [
+            FunctionCost(name, calls[name], spent, instructions[name])
+            for name, spent in cycles.most_common()
+        ]

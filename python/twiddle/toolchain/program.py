@@ -1,0 +1,96 @@
+"""A linked 32-bit ELF file: what it loads, and which function lies at an address."""
+
+import bisect
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
+
+from .._errors import UnsupportedError
+
+MAX_MEMORY = 1 << 28
+_WRITABLE = 2  # PF_W
+_EXECUTABLE = 4  # SHF_EXECINSTR
+
+
+@dataclass(frozen=True)
+class Segment:
+    address: int
+    data: bytes  # padded with zeroes to its size in memory
+    writable: bool
+
+
+class Program:
+    def __init__(self, data: bytes) -> None:
+        if not data.startswith(b"\x7fELF"):
+            raise UnsupportedError("it is not an ELF file")
+        try:
+            self._read(ELFFile(io.BytesIO(data)))
+        except UnsupportedError:
+            raise
+        except (ELFError, ValueError, OverflowError, AssertionError, MemoryError) as error:
+            raise UnsupportedError(f"it is a damaged or truncated ELF file ({error})") from None
+
+    def _read(self, elf: Any) -> None:
+        self.machine = str(elf["e_machine"])
+        if elf.elfclass != 32 or not elf.little_endian:
+            raise UnsupportedError("it is not for a 32-bit little-endian processor")
+        if elf["e_type"] != "ET_EXEC":
+            raise UnsupportedError(
+                "it is an object file or a library. Link it into a program first"
+            )
+        loaded = [each for each in elf.iter_segments("PT_LOAD") if each["p_memsz"]]
+        if sum(each["p_memsz"] for each in loaded) > MAX_MEMORY:
+            raise UnsupportedError("it takes over 256 MiB of memory")
+        if any(len(each.data()) != each["p_filesz"] for each in loaded):
+            raise ValueError("a segment ends early")
+        self.entry = int(elf["e_entry"])
+        self.segments = [
+            Segment(
+                each["p_vaddr"],
+                each.data().ljust(each["p_memsz"], b"\0"),
+                bool(each["p_flags"] & _WRITABLE),
+            )
+            for each in loaded
+        ]
+        code = {i for i, each in enumerate(elf.iter_sections()) if each["sh_flags"] & _EXECUTABLE}
+        self.symbols: dict[str, int] = {}
+        self.functions: dict[str, int] = {}
+        extents: dict[int, tuple[int, str]] = {}
+        for table in elf.iter_sections("SHT_SYMTAB"):
+            for symbol in table.iter_symbols():
+                kind, name, value = symbol["st_info"]["type"], symbol.name, symbol["st_value"]
+                if (
+                    not name
+                    or name.startswith(("$", ".L"))
+                    or kind == "STT_FILE"
+                    or symbol["st_shndx"] == "SHN_UNDEF"
+                ):
+                    continue
+                self.symbols[name] = value
+                if symbol["st_shndx"] in code and kind in ("STT_FUNC", "STT_NOTYPE"):
+                    self.functions[name] = start = value & ~1  # bit 0 marks Thumb code
+                    extents[start] = max(extents.get(start, (0, "")), (symbol["st_size"], name))
+        self._sizes = {name: size for size, name in extents.values()}
+        self._starts: list[int] = []
+        self._names: list[str] = []
+        end = 0
+        for start, (size, name) in sorted(extents.items()):
+            if size or start >= end:  # a label inside a function does not split it
+                self._starts.append(start)
+                self._names.append(name)
+                end = start + size
+
+    def function_at(self, address: int) -> str:
+        index = bisect.bisect_right(self._starts, address) - 1
+        inside = any(0 <= address - each.address < len(each.data) for each in self.segments)
+        return self._names[index] if inside and index >= 0 else "no known function"
+
+    def size_of(self, functions: Iterable[str]) -> int:
+        return sum(self._sizes[name] for name in functions)
+
+    def read_only_bytes(self) -> int:
+        return sum(len(each.data) for each in self.segments if not each.writable)

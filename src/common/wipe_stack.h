@@ -1,0 +1,15 @@
+#ifndef TWIDDLE_WIPE_STACK_H
+#define TWIDDLE_WIPE_STACK_H
+
+#include "backend.h"
+
+/* Overwrites what the compiler spilled to the stack during the call that has just returned. The
+ * back end's STACK_WIPE_BYTES says how deep its frames go when they are optimised. */
+#define wipe_stack BACKEND(wipe_stack)
+void wipe_stack(void);
+
+/* Clears the registers in which that call may have left a secret. */
+#define processor_wipe_registers BACKEND(processor_wipe_registers)
+void processor_wipe_registers(void);
+
+#endif

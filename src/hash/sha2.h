@@ -1,0 +1,14 @@
+/* SHA-256 and SHA-512 (FIPS 180-4) of a 32-byte head and a body of less than 2^29 bytes. */
+#ifndef TWIDDLE_SHA2_H
+#define TWIDDLE_SHA2_H
+
+#include "backend.h"
+#include "bytes.h"
+
+#define sha256 BACKEND(sha256)
+void sha256(uint8_t *out, const uint8_t head[32], const uint8_t *body, size_t size);
+
+#define sha512 BACKEND(sha512)
+void sha512(uint8_t *out, const uint8_t head[32], const uint8_t *body, size_t size);
+
+#endif

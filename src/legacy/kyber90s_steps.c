@@ -1,0 +1,45 @@
+/* The steps of Kyber-90s: SHA-2 for the hashes, and AES-256 in counter mode for both streams. */
+#include "aes.h"
+#include "kyber.h"
+#include "sha2.h"
+#include "steps.h"
+#include "stream_kernels.h"
+#include "twiddle/common.h"
+
+static void hash(hash_role role, uint8_t *out, const uint8_t head[SYM_BYTES], const uint8_t *body,
+                 size_t size) {
+    (role == HASH_G ? sha512 : sha256)(out, head, body, size);
+}
+
+static void add_noise(poly *p, const uint8_t seed[SYM_BYTES], uint8_t nonce, size_t eta) {
+    struct {
+        aes_stream aes;
+        uint8_t bytes[64 * 3];
+    } own;
+    aes_start(&own.aes, seed, nonce);
+    aes_squeeze(&own.aes, own.bytes, 64 * eta);
+    for (size_t i = 0; i < 8; i++) {
+        noise_add32(p->c + 32 * i, own.bytes + 8 * eta * i, eta);
+    }
+    twiddle_wipe(&own, sizeof own);
+}
+
+static void add_entry(poly_sum *sum, const poly_factor *b, const uint8_t rho[SYM_BYTES], uint8_t x,
+                      uint8_t y) {
+    aes_stream aes;
+    entry_cursor entry;
+    uint8_t bytes[96]; /* whole triples, and whole pairs of blocks */
+    aes_start(&aes, rho, x | (uint32_t)y << 8);
+    entry_start(&entry, sum, b);
+    do {
+        aes_squeeze(&aes, bytes, sizeof bytes);
+    } while (!entry_take(&entry, bytes, sizeof bytes));
+}
+
+const struct scheme_steps kyber90s_steps = {hash, add_noise, add_entry};
+
+__attribute__((noinline)) void kyber90s_wipe_stack(void) {
+    enum { LEAST = 1120 };
+    uint32_t below[(STACK_WIPE_BYTES > (int)LEAST ? STACK_WIPE_BYTES : LEAST) / sizeof(uint32_t)];
+    twiddle_wipe(below, sizeof below);
+}

@@ -1,0 +1,6 @@
+#define NAME(call) twiddle_mlkem768_##call
+#define SIZE(buffer) TWIDDLE_MLKEM768_##buffer##_BYTES
+#define K 3
+#define PARAMS MLKEM768_PARAMS
+
+#include "single_calls.h"

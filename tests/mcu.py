@@ -1,0 +1,60 @@
+"""What the tests of the microcontrollers share: builds by either compiler, and planted faults."""
+
+from dataclasses import dataclass, replace
+
+import pytest
+
+from support import TARGETS, tool
+from twiddle.targets import find_target
+from twiddle.targets.mcu import Microcontroller
+from twiddle.targets.mcu.firmware import Firmware
+from twiddle.toolchain import cross
+
+NAMES = [each.name for each in TARGETS if isinstance(each, Microcontroller)]
+COMPILERS = ["clang", "gcc"]
+
+
+def available(name):
+    target = find_target(name)
+    if reason := target.missing():
+        pytest.skip(reason)
+    return target
+
+
+def compiler(name, architecture):
+    if name == "gcc":
+        tool(architecture.gcc_name)
+    return getattr(cross, name)(architecture)
+
+
+def built_by(name, compiler_name, level="-O2"):
+    """The target, with another build in place of its own."""
+    usual = available(name)
+    target = Microcontroller(usual.processor, usual.backend.partition("_")[2])
+    target.firmware = replace(
+        usual.firmware, compiler=compiler(compiler_name, usual.processor.architecture), level=level
+    )
+    return target
+
+
+@dataclass(frozen=True)
+class Planted(Firmware):
+    change: tuple = ()
+
+    def files(self):
+        files, (name, old, new) = super().files(), self.change
+        assert old.encode() in files[name]
+        return files | {name: files[name].replace(old.encode(), new.encode())}
+
+
+def planted(name, file, old, new):
+    target = built_by(name, "clang")
+    usual = target.firmware
+    target.firmware = Planted(
+        usual.processor,
+        usual.backend,
+        usual.algorithms[:1],
+        usual.compiler,
+        change=(file, old, new),
+    )
+    return target

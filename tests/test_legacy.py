@@ -1,0 +1,121 @@
+"""Round-3 Kyber and Kyber-90s on the host, and how the superseded schemes are kept apart."""
+
+import hashlib
+import json
+from types import SimpleNamespace
+
+import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+import kyber_model
+import twiddle
+from support import Case, as_rows, check_case, command, vectors
+from twiddle._algorithms import ALGORITHMS, find_algorithm
+from twiddle.targets import workload
+
+SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
+FIELDS = {"seed": "keypair_coins", "coins": "encaps_coins", "ek": "pk", "dk": "sk"}
+
+
+def listed_cases(alg):
+    cases = json.loads(vectors(f"kat/{alg.lower()}-r3.json").read_text())["cases"]
+    assert cases
+    for case in cases:
+        names = ("seed", "coins", "ek", "dk", "ct", "ss", "bad_ct", "bad_ss")
+        yield SimpleNamespace(
+            alg=alg, **{name: bytes.fromhex(case[FIELDS.get(name, name)]) for name in names}
+        )
+
+
+class Drbg:
+    """AES-256 CTR_DRBG with no derivation function, from which NIST's answer files draw."""
+
+    def __init__(self, entropy):
+        self.state = bytes(48)
+        self.draw(0, entropy)
+
+    def draw(self, size, entropy=bytes(48)):
+        counter = (int.from_bytes(self.state[32:]) + 1).to_bytes(16)
+        blocks = Cipher(algorithms.AES(self.state[:32]), modes.CTR(counter)).encryptor()
+        out = blocks.update(bytes(size))
+        self.state = blocks.update(entropy)
+        return out
+
+
+@pytest.mark.parametrize("name", SUPERSEDED)
+def test_known_answers_of_another_implementation(host, name):
+    for i in range(5):
+        check_case(host, Case(name, f"case {i}"))
+
+
+@pytest.mark.parametrize("name", SUPERSEDED)
+def test_the_submitters_cases(name):
+    for case in listed_cases(name):
+        check_case("host", case)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", SUPERSEDED)
+def test_the_submitters_cases_on_every_target(target, name):
+    for case in listed_cases(name):
+        check_case(target, case)
+
+
+@pytest.mark.parametrize("name", SUPERSEDED)
+def test_the_submitters_file_of_a_hundred_records(name):
+    index = json.loads(vectors("kat/index.json").read_text())[f"{name.lower()}-r3"]
+    kem, seeds, text = twiddle.Kem(name), Drbg(bytes(range(48))), f"# {index['name']}\n\n"
+    for count in range(100):
+        random = Drbg(seed := seeds.draw(48))
+        ek, dk = kem.keygen(seed=random.draw(32) + random.draw(32))
+        sent = kem.encaps(ek, coins=random.draw(32))
+        fields = {"seed": seed, "pk": ek, "sk": dk, "ct": sent.ciphertext, "ss": sent.shared_secret}
+        text += (
+            f"count = {count}\n"
+            + "".join(f"{key} = {value.hex().upper()}\n" for key, value in fields.items())
+            + "\n"
+        )
+    assert hashlib.sha256(text.encode()).hexdigest() == index["sha256_rsp_100_records"]
+
+
+@pytest.mark.parametrize("name", SUPERSEDED)
+def test_the_benchmarks_known_answers(name):
+    cases = [
+        kyber_model.exchange(name, *workload.case_inputs(find_algorithm(name), i))
+        for i in range(workload.CASES)
+    ]
+    columns = b"".join(b"".join(column) for column in zip(*cases, strict=True))
+    assert hashlib.sha256(columns).hexdigest() == workload.DIGESTS[name]
+
+
+def test_batches():
+    kem, cases = twiddle.Kem("kyber768-90S"), [Case("Kyber768-90s", str(i)) for i in range(3)]
+    ek, dk = kem.keygen_batch(seed=as_rows(case.seed for case in cases))
+    sent = kem.encaps_batch(ek, coins=as_rows(case.coins for case in cases))
+    assert list(map(bytes, kem.decaps_batch(dk, sent.ciphertext))) == [case.ss for case in cases]
+
+
+def test_key_objects_refuse_them():
+    case = Case("Kyber512")
+    for call in (
+        lambda: twiddle.KemPrivateKey.generate("Kyber512"),
+        lambda: twiddle.KemPrivateKey.from_seed("Kyber512", case.seed),
+        lambda: twiddle.KemPrivateKey.from_bytes(case.dk, "Kyber512"),
+        lambda: twiddle.KemPublicKey.from_bytes(case.ek, "Kyber512"),
+    ):
+        with pytest.raises(twiddle.UnsupportedError, match="ML-KEM only"):
+            call()
+
+
+@pytest.mark.parametrize("format", ["raw", "seed"])
+def test_the_command_line_takes_their_raw_keys_only(folder, format):
+    case, alg = Case("Kyber768"), ("--alg", "Kyber768")
+    keygen = ("keygen", "--private", "dk", "--public", "ek", "--seed", case.seed.hex(), *alg)
+    assert "--format raw" in command(*keygen, status=1).stderr
+    assert list(folder.iterdir()) == []
+    command(*keygen, "--format", format)
+    sent = command(
+        "encaps", "--public", "ek", "--ciphertext", "ct", "--coins", case.coins.hex(), *alg
+    )
+    received = command("decaps", "--private", "dk", "--ciphertext", "ct", *alg)
+    assert sent.stdout == received.stdout == case.ss.hex() + "\n"

@@ -1,0 +1,74 @@
+"""Known answers on the emulated processors, under both compilers."""
+
+import hashlib
+
+import numpy as np
+import pytest
+
+import mcu
+import twiddle
+from support import Case, as_rows, check_case, flipped, rejection_secret, stream
+from twiddle._algorithms import ALGORITHMS
+
+pytestmark = pytest.mark.parametrize("name", mcu.NAMES)
+
+
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+def test_every_algorithm(name, compiler):
+    target = mcu.built_by(name, compiler)
+    for algorithm in ALGORITHMS:
+        check_case(target, Case(algorithm.name))
+
+
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+def test_buffers_at_odd_addresses(name, compiler, alg):
+    from watch import watched
+
+    target, case = mcu.built_by(name, compiler), Case(alg)
+    for shift, (call, outputs, inputs) in enumerate(
+        [
+            ("keypair_derand", [case.ek, case.dk], [case.seed]),
+            ("encaps_derand", [case.ct, case.ss], [case.ek, case.coins]),
+            ("decaps", [case.ss], [case.ct, case.dk]),
+        ],
+        1,
+    ):
+        machine = target.machine()
+        buffers = [*(bytes(len(each)) for each in outputs), *inputs]
+        at = [machine.place(b"\xaa" * shift + each + b"\xaa") + shift for each in buffers]
+        seen = watched(machine, f"twiddle_mlkem{alg[7:]}_{call}", *at)
+        assert (seen.result, seen.fault) == (0, None)
+        for address, expected in zip(at, outputs + inputs, strict=True):
+            assert machine.read(address - 1, len(expected) + 2) == b"\xaa" + expected + b"\xaa"
+
+
+def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs(name):
+    machine, case = mcu.available(name).machine(), Case("ML-KEM-512")
+    for call, sizes in (("keypair", (800, 1632)), ("encaps", (768, 32))):
+        at = [machine.place(b"\xaa" * size) for size in sizes]
+        assert machine.call(f"twiddle_mlkem512_{call}", *at, machine.place(case.ek)) == -5
+        assert [machine.read(*each) for each in zip(at, sizes, strict=True)] == list(
+            map(bytes, sizes)
+        )
+
+
+def test_a_bad_item_of_a_batch_fails_alone(name):
+    kem, case = twiddle.Kem("ML-KEM-512", mcu.available(name).name), Case("ML-KEM-512")
+    keys = as_rows([case.dk, flipped(case.dk, -40), case.dk])
+    with pytest.raises(twiddle.BatchError) as caught:
+        kem.decaps_batch(keys, as_rows([case.ct, case.ct, case.bad_ct]))
+    assert list(caught.value.status) == [0, -2, 0]
+    assert np.array_equal(
+        caught.value.results, as_rows([case.ss, bytes(32), rejection_secret(case.dk, case.bad_ct)])
+    )
+
+
+def test_the_sponge_across_block_boundaries(name):
+    machine = mcu.available(name).machine()
+    for size in [*range(20), *range(96, 112), *range(236, 244)]:
+        message, out = stream(str(size), 32 + size), machine.place(bytes(32))
+        state, at = machine.place(bytes(200)), machine.place(message)
+        machine.call("twiddle_sponge_absorb", state, 17, 0x06, at, at + 32, size)
+        machine.call("twiddle_keccak_permute", state)
+        machine.call("twiddle_keccak_extract", state, 0, out, 4)
+        assert machine.read(out, 32) == hashlib.sha3_256(message).digest()

@@ -1,0 +1,153 @@
+"""Constant time, wiping and the calling convention, watched instruction by instruction."""
+
+import re
+from functools import partial
+
+import pytest
+
+import mcu
+from support import Case, flipped, run, stream, tool
+from twiddle._algorithms import ALGORITHMS, find_algorithm
+from twiddle.targets import Operation
+
+pytest.importorskip("unicorn")
+
+import unicorn
+
+from twiddle.targets.mcu.calls import operate
+from watch import watched
+
+LEVELS = ["-O0", "-Og", "-Os", "-O2"]
+SELECT = "copy32_if(ss, own->derived, ~rejected);"
+
+
+def observe(target, alg, operation, *inputs):
+    """Key generation declares rho public, and there it is replaced by a fixed one."""
+    machine = target.machine()
+    at = machine.program.functions["twiddle_declassify"]
+
+    def fix_rho(cpu, *_):
+        cpu.mem_write(cpu.reg_read(machine.core.arguments[0]), stream("rho", 32))
+
+    machine.cpu.hook_add(unicorn.UC_HOOK_CODE, fix_rho, begin=at, end=at)
+    seen, outputs = operate(
+        machine, partial(watched, machine), find_algorithm(alg), operation, inputs
+    )
+    assert seen.result == 0
+    return seen, outputs
+
+
+def runs_with_other_secrets(target, alg):
+    """For each operation, runs that differ in all that is secret."""
+    case = Case(alg)
+    size = len(case.ek) - 32
+    other_dk = stream("s", size) + case.dk[size:-32] + stream("z", 32)
+    for operation, variants in {
+        Operation.KEYGEN: [(case.seed,), (stream("other", 64),)],
+        Operation.ENCAPS: [(case.ek, case.coins), (case.ek, bytes(32))],
+        Operation.DECAPS: [
+            (case.dk, case.ct),
+            (case.dk, flipped(case.ct, 0)),
+            (other_dk, stream("ct", len(case.ct))),
+        ],
+    }.items():
+        runs, outputs = zip(
+            *(observe(target, alg, operation, *each) for each in variants), strict=True
+        )
+        assert outputs[0] != outputs[1]
+        yield operation, runs
+
+
+def leaks(target, alg, wiped=True):
+    found = set()
+    for operation, runs in runs_with_other_secrets(target, alg):
+        found |= {each.fault for each in runs if each.fault}
+        if len({each.trace for each in runs}) != 1:
+            found.add(f"{operation.label}: trace")
+        if wiped and any(each.left_behind != runs[0].left_behind for each in runs):
+            found.add(f"{operation.label}: residue")
+    return found
+
+
+def variable_time_instructions(target):
+    objdump = tool(target.processor.architecture.gcc_name.replace("gcc", "objdump"))
+    listing = run(objdump, "-d", "--no-show-raw-insn", target.firmware.folder / "all.elf").stdout
+    assert "twiddle_kem_decaps" in listing
+    return re.findall(r"\t(?:[su]?div|rem|[su]mull|[su]mlal)\w*\s.*", listing)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+@pytest.mark.parametrize("name", mcu.NAMES)
+def test_nothing_depends_on_a_secret_and_the_convention_holds(name, compiler, level):
+    """The program links with no support library, so it calls no division routine either."""
+    target = mcu.built_by(name, compiler, level)
+    assert variable_time_instructions(target) == []
+    for alg in ["ML-KEM-512", *(["ML-KEM-1024", "Kyber512-90s"] if level == "-O2" else [])]:
+        assert leaks(target, alg, wiped=level in ("-Os", "-O2")) == set()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+@pytest.mark.parametrize("name", mcu.NAMES)
+def test_the_same_for_every_algorithm(name, compiler, level):
+    target = mcu.built_by(name, compiler, level)
+    for algorithm in ALGORITHMS:
+        assert leaks(target, algorithm.name, wiped=level in ("-Os", "-O2")) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "old", "new", "expected"),
+    [
+        (
+            "cortex-m3",
+            "kem.c",
+            SELECT,
+            "if (!rejected) copy_bytes(ss, own->derived, 32);",
+            "decaps: trace",
+        ),
+        (
+            "rv32im",
+            "kem.c",
+            SELECT,
+            SELECT + "(void)((volatile const uint8_t *)ct)[ss[0]];",
+            "decaps: trace",
+        ),
+        ("cortex-m3", "entry_point.h", "WIPE_STACK();", "", "residue"),
+        ("rv32im", "entry_point.h", "processor_wipe_registers();", "", "residue"),
+        ("cortex-m3", "armv7m_registers.S", "bx lr", "str r0, [sp, #-4]; bx lr", "access below sp"),
+        (
+            "cortex-m3",
+            "armv7m_registers.S",
+            "bx lr",
+            "add r11, #1; bx lr",
+            "register not preserved",
+        ),
+        (
+            "rv32im",
+            "rv32im_registers.S",
+            "    ret",
+            "mv t0, gp; li gp, 0; mv gp, t0; ret",
+            "gp or tp changed",
+        ),
+        (
+            "rv32im",
+            "rv32im_registers.S",
+            "    ret",
+            "addi sp, sp, -4; addi sp, sp, 4; ret",
+            "sp invalid",
+        ),
+        ("rv32im", "rv32im_registers.S", "    ret", "lw zero, 1(sp); ret", "misaligned access"),
+    ],
+)
+def test_a_planted_fault_is_noticed(name, file, old, new, expected):
+    assert any(expected in each for each in leaks(mcu.planted(name, file, old, new), "ML-KEM-512"))
+
+
+@pytest.mark.parametrize(
+    ("name", "code"), [("cortex-m3", "ct_bytes"), ("cortex-m3", "3329"), ("rv32im", "ct_bytes")]
+)
+def test_a_planted_division_is_noticed(name, code):
+    target = mcu.planted(name, "kem.c", SELECT, f"{SELECT} store32(ss, rejected / {code});")
+    assert variable_time_instructions(target)

@@ -1,0 +1,47 @@
+"""The ranges of Plantard multiplication, exhaustively, and the bounds of each lazy reduction."""
+
+import re
+
+import pytest
+
+import ntt_armv7m
+import ntt_rv32im
+from plantard_spec import INVERSE_INPUT, NTT_INPUT, SIGNED_INPUT, UNSIGNED_INPUT, Range
+from support import ROOT, Q, run, tool
+
+FIELD = (ROOT / "src/arch/plantard/plantard_field.h").read_text()
+INPUT_BOUND = int(re.search(r"#define INPUT_BOUND (\d+)", FIELD)[1])
+NTT_BOUND = int(re.search(r"NTT_BOUND = (\d+)", FIELD)[1])
+
+
+@pytest.fixture(scope="module")
+def count_wrong(tmp_path_factory):
+    program = tmp_path_factory.mktemp("plantard") / "range"
+    run(tool("cc"), "-O3", "-march=native", ROOT / "tests/c/plantard_range.c", "-o", program)
+    return lambda *arguments: int(run(program, *arguments).stdout)
+
+
+@pytest.mark.parametrize(
+    ("form", "a"), [("cortex_m3", SIGNED_INPUT), ("rv32im_biased", UNSIGNED_INPUT)]
+)
+def test_every_pair_that_the_transforms_may_multiply(count_wrong, form, a):
+    assert count_wrong(form, a.low, a.high, 0, Q - 1) == 0
+    assert count_wrong(form, a.low - 2 * Q, a.low, 0, Q - 1) > 0
+    assert count_wrong(form, a.high, 2 * a.high, Q - 1, Q - 1) > 0
+
+
+@pytest.mark.parametrize("form", ["cortex_m3", "rv32im", "cortex_m3_canonical", "rv32im_canonical"])
+def test_every_product_that_the_c_kernels_may_reduce(count_wrong, form):
+    low, high = (0, 2_500_000_000) if "canonical" in form else (-INPUT_BOUND, INPUT_BOUND)
+    assert count_wrong(form, low, high, 1, 1) == 0
+    assert count_wrong(form, 2**32, 2**32 + 10**6, 1, 1) > 0
+
+
+@pytest.mark.parametrize("generator", [ntt_armv7m, ntt_rv32im])
+def test_the_generators_prove_their_bounds_or_refuse(generator):
+    proved = re.search(r"to \[(-?\d+), (\d+)\]", "".join(generator.forward(False, NTT_INPUT)))
+    assert max(-int(proved[1]), int(proved[2])) <= NTT_BOUND
+    assert generator.inverse(False, INVERSE_INPUT)
+    for transform, bound in ((generator.forward, 7 * Q), (generator.inverse, 2 * Q)):
+        with pytest.raises(OverflowError):
+            transform(False, Range(-bound, bound))
