@@ -32,6 +32,7 @@ M3_CASES = {
     "movs r1, #3; 1: subs r1, #1; bne 1b": 11,
     "b.n 1f; 1: add.w r1, r1, #1": 5,
     "nop; add.w r1, r1, #1; add.w r1, r1, #1; add.w r1, r1, #1": 5,
+    "cmp r0, #0; beq 1f; ldr r1, =0x12345; 1:": 4,
     "cmp r0, #0; it eq; moveq r1, #1": 2,
     "push {r4, lr}; pop {r4, pc}": 10 - 3,
 }
@@ -53,6 +54,7 @@ int divide(int a, int b) { return a / b; }
 void spin(void) { for (;;) __asm__ volatile(""); }
 int load(volatile int *p) { return *p; }
 int jump(int (*f)(void)) { return f() + 1; }
+void idle(void) { __asm__ volatile("wfi"); }
 void trap(void) { __builtin_trap(); }
 """
 
@@ -105,9 +107,13 @@ def test_a_function_in_the_users_program(profile):
     ("arguments", "message"),
     [
         (["spin"], r"did not return within 50,000,000 instructions.* at 0x[0-9a-f]{8}, in spin"),
-        (["load", "--arg", "0x70000000"], r"at 0x[0-9a-f]{8}, in load: invalid memory read"),
+        (
+            ["load", "--arg", "0x70000000"],
+            r"at 0x[0-9a-f]{8}, in load: invalid memory read of 0x70000000",
+        ),
         (["jump", "--arg", "0x70000001"], r"at 0x70000000.*called from jump"),
         (["trap"], r"at 0x[0-9a-f]{8}, in trap"),
+        (["idle"], "in idle: it waits for an interrupt"),
         (["sqare"], "no function 'sqare'. Did you mean square"),
         (["sum", "--arg", "tble"], "'tble' is not a 32-bit number"),
         (["sum", "--arg", "buffer:9999999"], "1 MiB"),
@@ -115,6 +121,19 @@ def test_a_function_in_the_users_program(profile):
 )
 def test_faults_endless_loops_and_mistakes_are_errors(profile, arguments, message):
     assert re.search(message, profile(*arguments, status=1).stderr)
+
+
+def test_static_functions_of_one_name_stay_apart(folder):
+    compiler = mcu.available("rv32im").firmware.compiler
+    for name, rest in (("a", "b()"), ("b", "0")):
+        work = "static int work(void) { return 1; }"
+        (folder / f"{name}.c").write_text(
+            f"{work} int b(void); int {name}(void) {{ return work() + {rest}; }}"
+        )
+    compiler.link(folder, *compiler.compile(folder, ["a.c", "b.c"], "-O0"), "-o", "user.elf")
+    call = ("profile", "user.elf", "--target", "rv32im", "--function")
+    assert len(re.findall(r"^work@0x\w+ +1 ", command(*call, "a").stdout, re.MULTILINE)) == 2
+    assert "Choose from: work@0x" in command(*call, "work", status=1).stderr
 
 
 def test_files_that_are_no_program_for_the_target(folder):

@@ -6,7 +6,8 @@ from functools import partial
 import pytest
 
 import mcu
-from support import Case, flipped, run, stream, tool
+from ring_model import decode
+from support import Case, Q, flipped, run, stream, tool, with_coefficient
 from twiddle._algorithms import ALGORITHMS, find_algorithm
 from twiddle.targets import Operation
 
@@ -17,7 +18,8 @@ import unicorn
 from twiddle.targets.mcu.calls import operate
 from watch import watched
 
-LEVELS = ["-O0", "-Og", "-Os", "-O2"]
+DEEPER = "-DTWIDDLE_EXTRA_WIPE_BYTES=512"
+LEVELS = ["-O0", f"-Og {DEEPER}", "-Os", "-O2"]
 SELECT = "copy32_if(ss, own->derived, ~rejected);"
 
 
@@ -58,13 +60,13 @@ def runs_with_other_secrets(target, alg):
         yield operation, runs
 
 
-def leaks(target, alg, wiped=True):
+def leaks(target, alg):
     found = set()
     for operation, runs in runs_with_other_secrets(target, alg):
         found |= {each.fault for each in runs if each.fault}
         if len({each.trace for each in runs}) != 1:
             found.add(f"{operation.label}: trace")
-        if wiped and any(each.left_behind != runs[0].left_behind for each in runs):
+        if any(each.left_behind != runs[0].left_behind for each in runs):
             found.add(f"{operation.label}: residue")
     return found
 
@@ -84,17 +86,36 @@ def test_nothing_depends_on_a_secret_and_the_convention_holds(name, compiler, le
     target = mcu.built_by(name, compiler, level)
     assert variable_time_instructions(target) == []
     for alg in ["ML-KEM-512", *(["ML-KEM-1024", "Kyber512-90s"] if level == "-O2" else [])]:
-        assert leaks(target, alg, wiped=level in ("-Os", "-O2")) == set()
+        assert leaks(target, alg) == set()
+
+
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+@pytest.mark.parametrize("name", mcu.NAMES)
+def test_validating_a_private_key(name, compiler):
+    target, dk = mcu.built_by(name, compiler), Case("ML-KEM-512").dk
+    unreduced = with_coefficient(
+        dk, *next((i, c + Q) for i, c in enumerate(decode(dk[:384], 12).tolist()) if c < 700)
+    )
+    runs = []
+    for key in (dk, unreduced[:-32] + bytes(32)):
+        machine = target.machine()
+        runs.append(watched(machine, "twiddle_mlkem512_validate_dk", machine.place(key)))
+    assert runs[0] == runs[1]
+    assert (runs[0].result, runs[0].fault) == (0, None)
+    machine = target.machine()
+    key, ct, ss = map(machine.place, (dk, bytes(768), bytes(32)))
+    usual = machine.count("twiddle_mlkem512_decaps", ss, ct, key).stack_bytes
+    assert machine.count("twiddle_mlkem512_validate_dk", key).stack_bytes <= usual + 768 + 160
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", [*LEVELS, f"-O3 -fno-omit-frame-pointer {DEEPER}"])
 @pytest.mark.parametrize("compiler", mcu.COMPILERS)
 @pytest.mark.parametrize("name", mcu.NAMES)
 def test_the_same_for_every_algorithm(name, compiler, level):
     target = mcu.built_by(name, compiler, level)
     for algorithm in ALGORITHMS:
-        assert leaks(target, algorithm.name, wiped=level in ("-Os", "-O2")) == set()
+        assert leaks(target, algorithm.name) == set()
 
 
 @pytest.mark.parametrize(

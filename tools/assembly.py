@@ -40,14 +40,15 @@ def arm_address(register: str, label: str) -> list[str]:
     return [f"movw {register}, #:lower16:({label})", f"movt {register}, #:upper16:({label})"]
 
 
-def riscv_frame(local_bytes: int) -> tuple[list[str], list[str]]:
-    """A prologue and an epilogue that free every register. Locals start at sp."""
+def riscv_frame(local_bytes: int, *, wiped: bool = False) -> tuple[list[str], list[str]]:
+    """A prologue and an epilogue that free every register. Locals start at sp. The deepest function
+    has its saved registers `wiped`, since they are the likeliest to escape `wipe_stack`."""
     size = (local_bytes + 4 * len(RISCV_KEPT) + 15) // 16 * 16
     slots = [(register, size - 4 * (i + 1)) for i, register in enumerate(RISCV_KEPT)]
-    return (
-        [f"addi sp, sp, -{size}", *(f"sw {register}, {at}(sp)" for register, at in slots)],
-        [*(f"lw {register}, {at}(sp)" for register, at in slots), f"addi sp, sp, {size}", "ret"],
-    )
+    enter = [f"addi sp, sp, -{size}", *(f"sw {register}, {at}(sp)" for register, at in slots)]
+    leave = [f"lw {register}, {at}(sp)" for register, at in slots]
+    leave += [f"sw zero, {at}(sp)" for _, at in slots[1:] if wiped]
+    return enter, [*leave, f"addi sp, sp, {size}", "ret"]
 
 
 def source(lines: Iterable[str]) -> str:

@@ -231,8 +231,15 @@ def permutation(in_place: bool) -> str:
     lines += ["1:", "str.w r2, [sp]", *body, "ldr.w r2, [sp]"]
     lines += arm_address("r3", f".Lkeccak_constants + {8 * ROUNDS}")
     lines += [f"add.w r2, r2, #{8 * rounds}", "cmp.w r2, r3", "bne.w 1b"]
-    lines += ["movs r0, #0", "movs r1, #0", f"movs r2, #{size - 8}", "2:", "add r3, sp, r2"]
-    lines += ["strd r0, r1, [r3]", "subs r2, #8", "bpl 2b", f"add sp, #{size}", "pop {r4-r11, pc}"]
+    lines += [
+        f"add r0, sp, #{size}",
+        "ldm r0, {r4-r11, lr}",
+        "mov r12, sp",
+        *(f"movs r{i}, #0" for i in range(4)),
+    ]
+    words = size // 4 + 9  # it wipes the saved registers too, since its frame is the deepest
+    lines += ["stm r12!, {r0-r3}"] * (words // 4) + ["stm r12!, {r0, r1}"] * (words % 4 // 2)
+    lines += ["mov sp, r12", "bx lr"]
     comment = (
         "Four rounds a turn, in place." if in_place else "One round a turn, by way of the stack."
     )

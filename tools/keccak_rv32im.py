@@ -138,7 +138,7 @@ class Permutation:
 
 def permutation(in_place: bool) -> str:
     p, rounds = Permutation(in_place), 4 if in_place else 1
-    enter, leave = riscv_frame(8 if in_place else 208)
+    enter, leave = riscv_frame(8 if in_place else 208, wiped=True)
     lines = [*enter, *p.start(), f"lla {p.temp}, .Lkeccak_constants"]
     lines += [f"addi {p.other}, {p.temp}, {8 * ROUNDS}", f"sw {p.other}, 4(sp)"]
     lines += [] if in_place else ["addi a1, sp, 8"]

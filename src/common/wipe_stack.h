@@ -3,6 +3,15 @@
 
 #include "backend.h"
 
+/* For compiler flags that make frames larger than -O2 and -Os do. */
+#ifndef TWIDDLE_EXTRA_WIPE_BYTES
+#ifdef __OPTIMIZE__
+#define TWIDDLE_EXTRA_WIPE_BYTES 0
+#else
+#define TWIDDLE_EXTRA_WIPE_BYTES 1024
+#endif
+#endif
+
 /* Overwrites what the compiler spilled to the stack during the call that has just returned. The
  * back end's STACK_WIPE_BYTES says how deep its frames go when they are optimised. */
 #define wipe_stack BACKEND(wipe_stack)

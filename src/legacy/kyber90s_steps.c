@@ -5,6 +5,7 @@
 #include "steps.h"
 #include "stream_kernels.h"
 #include "twiddle/common.h"
+#include "wipe_stack.h"
 
 static void hash(hash_role role, uint8_t *out, const uint8_t head[SYM_BYTES], const uint8_t *body,
                  size_t size) {
@@ -39,7 +40,7 @@ static void add_entry(poly_sum *sum, const poly_factor *b, const uint8_t rho[SYM
 const struct scheme_steps kyber90s_steps = {hash, add_noise, add_entry};
 
 __attribute__((noinline)) void kyber90s_wipe_stack(void) {
-    enum { LEAST = 1120 };
-    uint32_t below[(STACK_WIPE_BYTES > (int)LEAST ? STACK_WIPE_BYTES : LEAST) / sizeof(uint32_t)];
+    enum { BYTES = STACK_WIPE_BYTES > 1120 ? STACK_WIPE_BYTES : 1120 };
+    uint32_t below[(BYTES + TWIDDLE_EXTRA_WIPE_BYTES) / sizeof(uint32_t)];
     twiddle_wipe(below, sizeof below);
 }

@@ -16,7 +16,8 @@ def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it is missing.")],
     target: Annotated[str, target_option("Whose sources to write.")] = "host",
     alg: Annotated[
-        list[str] | None, algorithm_option("May be repeated. [default: all three ML-KEM]")
+        list[str] | None,
+        algorithm_option("For firmware; the host has all. May be repeated. [default: ML-KEM]"),
     ] = None,
     force: Force = False,
 ) -> None:

@@ -2,6 +2,7 @@
 
 import bisect
 import io
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -58,27 +59,35 @@ class Program:
         ]
         code = {i for i, each in enumerate(elf.iter_sections()) if each["sh_flags"] & _EXECUTABLE}
         self.symbols: dict[str, int] = {}
-        self.functions: dict[str, int] = {}
-        extents: dict[int, tuple[int, str]] = {}
+        labels: set[tuple[int, int, str]] = set()
         for table in elf.iter_sections("SHT_SYMTAB"):
             for symbol in table.iter_symbols():
                 kind, name, value = symbol["st_info"]["type"], symbol.name, symbol["st_value"]
-                if (
-                    not name
-                    or name.startswith(("$", ".L"))
-                    or kind == "STT_FILE"
-                    or symbol["st_shndx"] == "SHN_UNDEF"
-                ):
+                if name[:1] in "$." or kind == "STT_FILE" or symbol["st_shndx"] == "SHN_UNDEF":
                     continue
                 self.symbols[name] = value
+                if (
+                    self.machine == "EM_ARM"
+                    and kind == "STT_FUNC"
+                    and symbol["st_size"]
+                    and not value & 1
+                ):
+                    raise UnsupportedError("it has ARM code, and a Cortex-M runs only Thumb")
                 if symbol["st_shndx"] in code and kind in ("STT_FUNC", "STT_NOTYPE"):
-                    self.functions[name] = start = value & ~1  # bit 0 marks Thumb code
-                    extents[start] = max(extents.get(start, (0, "")), (symbol["st_size"], name))
-        self._sizes = {name: size for size, name in extents.values()}
+                    labels.add((value & ~1, symbol["st_size"], name))  # bit 0 marks Thumb code
+        self._index(labels)
+
+    def _index(self, labels: set[tuple[int, int, str]]) -> None:
+        """Static functions that share a name become NAME@ADDRESS."""
+        uses = Counter(name for _, _, name in labels)
+        self.functions: dict[str, int] = {}
+        self._sizes: dict[str, int] = {}
         self._starts: list[int] = []
         self._names: list[str] = []
         end = 0
-        for start, (size, name) in sorted(extents.items()):
+        for start, size, label in sorted(labels):
+            name = label if uses[label] == 1 else f"{label}@{start:#x}"
+            self.functions[name], self._sizes[name] = start, size
             if size or start >= end:  # a label inside a function does not split it
                 self._starts.append(start)
                 self._names.append(name)

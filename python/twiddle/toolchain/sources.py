@@ -64,7 +64,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(data)
 
 
-def cmake_lists(files: Iterable[str]) -> bytes:
+def cmake_lists(files: Iterable[str], flags: str) -> bytes:
     """A CMakeLists.txt that makes the target `twiddle` of a flat folder."""
     sources = "".join(f"  {name}\n" for name in sorted(files) if name.endswith((".c", ".S")))
     return (
@@ -78,5 +78,5 @@ def cmake_lists(files: Iterable[str]) -> bytes:
         "file(COPY twiddle DESTINATION include)\n"
         'target_include_directories(twiddle INTERFACE "${CMAKE_CURRENT_BINARY_DIR}/include")\n'
         "target_compile_features(twiddle PRIVATE c_std_11)\n"
-        "target_compile_options(twiddle PRIVATE -ffunction-sections -fdata-sections)\n"
+        f"target_compile_options(twiddle PRIVATE {flags} -ffunction-sections -fdata-sections)\n"
     ).encode()

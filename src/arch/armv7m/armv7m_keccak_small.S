@@ -400,16 +400,32 @@ BACKEND(keccak_permute):
     add.w r2, r2, #8
     cmp.w r2, r3
     bne.w 1b
+    add r0, sp, #236
+    ldm r0, {r4-r11, lr}
+    mov r12, sp
     movs r0, #0
     movs r1, #0
-    movs r2, #228
-2:
-    add r3, sp, r2
-    strd r0, r1, [r3]
-    subs r2, #8
-    bpl 2b
-    add sp, #236
-    pop {r4-r11, pc}
+    movs r2, #0
+    movs r3, #0
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    stm r12!, {r0-r3}
+    mov sp, r12
+    bx lr
     .size BACKEND(keccak_permute), . - BACKEND(keccak_permute)
 
     .section .rodata.twiddle_keccak_constants, "a", %progbits

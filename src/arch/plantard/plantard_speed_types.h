@@ -6,7 +6,7 @@
 
 #include "params.h"
 
-enum { STACK_WIPE_BYTES = 448 };
+enum { STACK_WIPE_BYTES = 464 };
 
 /* In the order of FIPS 203, unscaled. */
 typedef struct {

@@ -2207,6 +2207,18 @@ BACKEND(keccak_permute):
     lw s9, 20(sp)
     lw s10, 16(sp)
     lw s11, 12(sp)
+    sw zero, 56(sp)
+    sw zero, 52(sp)
+    sw zero, 48(sp)
+    sw zero, 44(sp)
+    sw zero, 40(sp)
+    sw zero, 36(sp)
+    sw zero, 32(sp)
+    sw zero, 28(sp)
+    sw zero, 24(sp)
+    sw zero, 20(sp)
+    sw zero, 16(sp)
+    sw zero, 12(sp)
     addi sp, sp, 64
     ret
     .size BACKEND(keccak_permute), . - BACKEND(keccak_permute)

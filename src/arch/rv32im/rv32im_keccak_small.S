@@ -691,6 +691,18 @@ BACKEND(keccak_permute):
     lw s9, 228(sp)
     lw s10, 224(sp)
     lw s11, 220(sp)
+    sw zero, 264(sp)
+    sw zero, 260(sp)
+    sw zero, 256(sp)
+    sw zero, 252(sp)
+    sw zero, 248(sp)
+    sw zero, 244(sp)
+    sw zero, 240(sp)
+    sw zero, 236(sp)
+    sw zero, 232(sp)
+    sw zero, 228(sp)
+    sw zero, 224(sp)
+    sw zero, 220(sp)
     addi sp, sp, 272
     ret
     .size BACKEND(keccak_permute), . - BACKEND(keccak_permute)

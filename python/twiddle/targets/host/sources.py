@@ -46,6 +46,6 @@ def export(backends: Sequence[str]) -> dict[str, bytes]:
         patterns="*.c *.S" if assembly else "*.c",
     )
     return sources.with_headers(files) | {
-        "CMakeLists.txt": sources.cmake_lists(files),
+        "CMakeLists.txt": sources.cmake_lists(files, "-O3"),
         "README.md": readme.encode(),
     }

@@ -155,6 +155,10 @@ class Microcontroller(Target):
         program = Program(elf)
         quick, counted = (Machine(self.processor, program, limit) for _ in range(2))
         if function not in program.functions:
+            if same := [name for name in program.functions if name.startswith(f"{function}@")]:
+                raise UnsupportedError(
+                    f"several functions have that name. Choose from: {', '.join(same)}"
+                )
             close = difflib.get_close_matches(function, program.functions)
             hint = (
                 f"Did you mean {' or '.join(close)}?"

@@ -25,6 +25,10 @@ call any function.
 Clang does as well. Link with `-Wl,--gc-sections`, and what you do not call costs no flash. In
 CMake: `add_subdirectory(twiddle)` and `target_link_libraries(your-target PRIVATE twiddle)`.
 
+Each call wipes the stack that it used, to a depth that is checked for -O2, -Os and -O0. With other
+flags (-O3, frame pointers, a stack protector), add `-DTWIDDLE_EXTRA_WIPE_BYTES=512` and as much
+stack. Leave link-time optimisation off for these files: it moves secrets out of the wiped part.
+
 {notes}
 
 In Zephyr, put this folder beside your `CMakeLists.txt` as `twiddle`, and add:
@@ -32,10 +36,11 @@ In Zephyr, put this folder beside your `CMakeLists.txt` as `twiddle`, and add:
     file(GLOB twiddle_sources twiddle/*.c twiddle/*.S)
     target_sources(app PRIVATE ${{twiddle_sources}})
     target_include_directories(app PRIVATE twiddle)
+    target_compile_definitions(app PRIVATE TWIDDLE_EXTRA_WIPE_BYTES=512)
 
 In `prj.conf`, set `CONFIG_ENTROPY_GENERATOR=y` and `CONFIG_SPEED_OPTIMIZATIONS=y`, and raise
-`CONFIG_MAIN_STACK_SIZE` by the stack below. Your `twiddle_randombytes` then returns
-`sys_csrand_get(out, size)`.
+`CONFIG_MAIN_STACK_SIZE` by the stack below, and those 512 bytes. Your `twiddle_randombytes` then
+returns `sys_csrand_get(out, size)`.
 
 ## Use
 
@@ -74,6 +79,7 @@ gives a different secret, not an error.
 
 Bytes for keypair, encaps and decaps together, under {compiler} at -O2. Stack is the peak under
 emulation; leave room for your interrupts. Buffers are ek, dk, ct and one secret.
+`validate_dk` takes more stack: the size of a ciphertext, and 160 bytes.
 
 | Algorithm | Flash | Stack | Buffers | Total RAM |
 |---|---|---|---|---|
@@ -111,4 +117,7 @@ def folder(
         table="\n".join(table),
     )
     files = library(backend, algorithms)
-    return files | {"CMakeLists.txt": sources.cmake_lists(files), "README.md": readme.encode()}
+    return files | {
+        "CMakeLists.txt": sources.cmake_lists(files, "-O2 -fno-lto"),
+        "README.md": readme.encode(),
+    }

@@ -64,7 +64,7 @@ class Firmware:
 
         def build(folder: Path) -> None:
             names = sorted(name for name in files if name.endswith((".c", ".S")))
-            inputs = ["-T", "link.ld", *self.compiler.compile(folder, names, self.level)]
+            inputs = ["-T", "link.ld", *self.compiler.compile(folder, names, *self.level.split())]
             self.compiler.link(folder, *inputs, "--entry=twiddle_wipe", "-o", "all.elf")
             for algorithm in self.algorithms:
                 roots = [

@@ -1,7 +1,8 @@
 """Runs the functions of a linked program under emulation, and counts what they take."""
 
+import weakref
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import unicorn
@@ -36,6 +37,8 @@ class Core:
     link: int
     arguments: Sequence[int]
     thumb: int  # the low bit of an address of code
+    wfi: bytes
+    traps: Mapping[int, tuple[str, int]]  # the cause, and how far past it Unicorn has put pc
 
 
 _CORES = {
@@ -49,6 +52,8 @@ _CORES = {
         arm_const.UC_ARM_REG_LR,
         range(arm_const.UC_ARM_REG_R0, arm_const.UC_ARM_REG_R0 + 4),
         1,
+        bytes.fromhex("30bf"),
+        {2: ("a system call", 2), 7: ("a breakpoint", 0), 17: ("a floating-point instruction", 0)},
     ),
     "EM_RISCV": Core(
         unicorn.UC_ARCH_RISCV,
@@ -60,6 +65,8 @@ _CORES = {
         riscv_const.UC_RISCV_REG_RA,
         range(riscv_const.UC_RISCV_REG_A0, riscv_const.UC_RISCV_REG_A0 + 8),
         0,
+        bytes.fromhex("73005010"),
+        {2: ("an illegal instruction", 4), 3: ("a breakpoint", 4), 8: ("a system call", 4)},
     ),
 }
 
@@ -97,8 +104,26 @@ class Machine:
         self.cpu = unicorn.Uc(core.arch, core.mode)
         self.cpu.ctl_set_cpu_model(core.cpu)
         self._load()
+        self._hook_faults()
         if "__global_pointer$" in program.symbols:
             self.cpu.reg_write(riscv_const.UC_RISCV_REG_GP, program.symbols["__global_pointer$"])
+
+    def _hook_faults(self) -> None:
+        machine = weakref.proxy(self)  # a cycle would keep the emulator's memory until a collection
+
+        def on_trap(cpu: unicorn.Uc, number: int, _: object) -> None:
+            cause, past = machine.core.traps.get(number, (f"exception {number}", 0))
+            raise machine._fault(cpu.reg_read(machine.core.pc) - past, cause)
+
+        def on_access(cpu: unicorn.Uc, kind: int, address: int, *_: object) -> bool:
+            machine._refused = f" of {address:#010x}"
+            return False
+
+        self._refused = ""
+        self.cpu.hook_add(unicorn.UC_HOOK_INTR, on_trap)
+        self.cpu.hook_add(
+            unicorn.UC_HOOK_MEM_READ_INVALID | unicorn.UC_HOOK_MEM_WRITE_INVALID, on_access
+        )
 
     def _load(self) -> None:
         writable: dict[int, bool] = {}
@@ -174,21 +199,23 @@ class Machine:
                 self.program.functions[function] | core.thumb, self._exit, count=self.limit
             )
         except unicorn.UcError as error:
-            if error.errno == unicorn.UC_ERR_EXCEPTION and not core.thumb:
-                cpu.reg_write(
-                    core.pc, cpu.reg_read(core.pc) - 4
-                )  # Unicorn steps past a RISC-V trap
-            cause = str(error).partition(" (")[0].lower()
-            raise TargetError(f"fault in emulated code {self._position()}: {cause}") from None
-        if cpu.reg_read(core.pc) != self._exit:
+            cause = str(error).partition(" (")[0].lower() + self._refused
+            raise self._fault(cpu.reg_read(core.pc), cause) from None
+        if (pc := cpu.reg_read(core.pc)) != self._exit:
+            if self.read(pc - len(core.wfi), len(core.wfi)) == core.wfi:
+                raise self._fault(
+                    pc - len(core.wfi), "it waits for an interrupt, and none can come"
+                )
             raise TargetError(
                 f"{function} did not return within {self.limit:,} instructions. It was stopped "
-                f"{self._position()}"
+                f"{self._position(pc)}"
             )
         return int(cpu.reg_read(core.arguments[0]) ^ 2**31) - 2**31
 
-    def _position(self) -> str:
-        pc = self.cpu.reg_read(self.core.pc)
+    def _fault(self, pc: int, cause: str) -> TargetError:
+        return TargetError(f"fault in emulated code {self._position(pc)}: {cause}")
+
+    def _position(self, pc: int) -> str:
         where = f"at {pc:#010x}, in {self.program.function_at(pc)}"
         if not any(0 <= pc - each.address < len(each.data) for each in self.program.segments):
             where += (

@@ -61,7 +61,7 @@ def _describe(raw: Any) -> _Instruction:
         raw.size == 4 and raw.address % 4 == 2,
         raw.cc != arm.ARM_CC_AL or name.startswith("cb"),
         frozenset(writes | written_back),
-        frozenset({base, index} - {0}),
+        frozenset({base, index} - {0, arm.ARM_REG_PC}),
         frozenset(written_back),
         bool(index),
         transfers,
