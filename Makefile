@@ -7,9 +7,9 @@ export PATH := $(BIN):$(PATH)
 
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
-BUILT_FROM := CMakeLists.txt $(shell find cmake include src python -type f ! -name '*.pyc')
+BUILT_FROM := CMakeLists.txt $(shell find cmake include rtl src python -type f ! -name '*.pyc')
 C_FILES = $(shell find include src python bench examples tests -name '*.[ch]' -o -name '*.cpp')
-EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu
+EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl
 PEER := build/peer
 
 .PHONY: run setup test test-full lint format generate footprints library bench-peers bench-python clean

@@ -1,16 +1,18 @@
-# Builds the Python extension, and ships the C sources beside it for `twiddle export`.
+# Builds the Python extension, and ships the C and RTL sources beside it for `twiddle export`.
 
 enable_language(CXX)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS python/bindings/native.cpp)
-target_include_directories(_native PRIVATE src/mlkem src/platform)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS python/bindings/native.cpp
+  python/bindings/rings.cpp src/arch/polymul/twiddle_polymul_table.c src/ring/ring_transform.c
+  src/ring/twiddle_ring.c)
+target_include_directories(_native PRIVATE src/arch/polymul src/mlkem src/platform src/ring)
 target_compile_options(_native PRIVATE ${twiddle_warnings})
 target_compile_definitions(_native PRIVATE
   TWIDDLE_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 target_link_libraries(_native PRIVATE twiddle::static)
 
 install(TARGETS _native LIBRARY DESTINATION twiddle)
-install(DIRECTORY include src DESTINATION twiddle/_sources)
-install(FILES LICENSE DESTINATION twiddle/_sources)
+install(DIRECTORY include rtl src DESTINATION twiddle/_sources)
+install(FILES LICENSE docs/polymul-registers.md DESTINATION twiddle/_sources)

@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import TARGETS  # noqa: E402
+from support import TARGETS, available  # noqa: E402
 
 
 @pytest.hookimpl(wrapper=True)
@@ -20,9 +20,7 @@ def pytest_runtest_makereport():
 @pytest.fixture(params=TARGETS, ids=lambda target: target.name)
 def target(request):
     """The name of each target in turn."""
-    if reason := request.param.missing():
-        pytest.skip(reason)
-    return request.param.name
+    return available(request.param.name)
 
 
 @pytest.fixture(params=["host", "host:portable"])

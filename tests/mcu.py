@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-import pytest
-
+import support
 from support import TARGETS, tool
 from twiddle.targets import find_target
 from twiddle.targets.mcu import Microcontroller
@@ -15,10 +14,7 @@ COMPILERS = ["clang", "gcc"]
 
 
 def available(name):
-    target = find_target(name)
-    if reason := target.missing():
-        pytest.skip(reason)
-    return target
+    return find_target(support.available(name))
 
 
 def compiler(name, architecture):

@@ -37,6 +37,12 @@ def tool(name):
     return path
 
 
+def available(name):
+    if reason := find_target(name).missing():
+        pytest.skip(reason)
+    return name
+
+
 def run(*command, status=0, **options):
     result = subprocess.run(
         list(map(str, command)), capture_output=True, text=True, timeout=900, **options

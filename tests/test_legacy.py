@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import kyber_model
 import twiddle
-from support import Case, as_rows, check_case, command, vectors
+from support import TARGETS, Case, as_rows, available, check_case, command, vectors
 from twiddle._algorithms import ALGORITHMS, find_algorithm
 from twiddle.targets import workload
 
@@ -55,8 +55,12 @@ def test_the_submitters_cases(name):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", SUPERSEDED)
-def test_the_submitters_cases_on_every_target(target, name):
+@pytest.mark.parametrize(
+    ("where", "name"),
+    [(each.name, alg.name) for each in TARGETS for alg in each.algorithms if alg.superseded],
+)
+def test_the_submitters_cases_on_every_target(where, name):
+    target = available(where)
     for case in listed_cases(name):
         check_case(target, case)
 

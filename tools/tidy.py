@@ -12,12 +12,13 @@ import nanobind  # type: ignore[import-untyped]
 
 from twiddle.targets import all_targets
 from twiddle.targets.mcu import Microcontroller
-from twiddle.toolchain import sources
+from twiddle.toolchain import sources, verilator
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/tidy"
 EXAMPLE = ROOT / "examples/firmware"
 HARNESS = ROOT / "python/twiddle/targets/mcu/harness"
+SOURCE_FOLDERS = sorted({path.parent for path in (ROOT / "src").rglob("*.h")})
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion"]
 
 
@@ -33,15 +34,20 @@ def library() -> list[list[str]]:
 def programs() -> list[list[str]]:
     flags = [
         *WARNINGS,
-        *(f"-I{ROOT / folder}" for folder in ("include", "src/mlkem", "src/platform")),
+        *(
+            f"-I{ROOT / folder}"
+            for folder in ("include", "src/mlkem", "src/platform", "src/ring", "src/arch/polymul")
+        ),
     ]
     python = ["-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include")]
     binding = ["-std=c++17", '-DTWIDDLE_COMPILER=""', *python]
     files = [
-        path for folder in ("bench", "examples", "tests/c") for path in (ROOT / folder).glob("*.c")
+        path
+        for folder in ("bench", "examples", "src/ring", "tests/c")
+        for path in (ROOT / folder).glob("*.c")
     ]
     return [
-        [str(ROOT / "python/bindings/native.cpp"), "--", *flags, *binding],
+        *([str(path), "--", *flags, *binding] for path in (ROOT / "python/bindings").glob("*.cpp")),
         *([str(path), "--", "-std=c11", *flags] for path in files),
     ]
 
@@ -50,7 +56,6 @@ def firmware() -> list[list[str]]:
     """The files that only firmware has, each under the first back end that lists it."""
     hosted = {path.name for name in ("portable", "hosted") for path in sources.listed(name)}
     jobs: dict[Path, list[str]] = {}
-    folders = {path.parent for path in (ROOT / "src").rglob("*.h")}
     for target in all_targets():
         if not isinstance(target, Microcontroller):
             continue
@@ -63,7 +68,7 @@ def firmware() -> list[list[str]]:
             "-std=c11",
             "-ffreestanding",
             *WARNINGS,
-            *(f"-I{each}" for each in (generated, ROOT / "include", *folders)),
+            *(f"-I{each}" for each in (generated, ROOT / "include", *SOURCE_FOLDERS)),
         ]
         listed = [
             path
@@ -83,6 +88,48 @@ def firmware() -> list[list[str]]:
     return [[str(path), "--", *flags] for path, flags in jobs.items() if path.suffix == ".c"]
 
 
+def multiplier() -> list[list[str]]:
+    """The driver, the kernels and the harness, which needs the headers of a Verilated model."""
+    folder, rtl, found = BUILD / "polymul", sources.rtl("polymul"), verilator.find()
+    assert found is not None
+    sources.write_folder(folder, rtl | {"backend.h": sources.backend_header("polymul", "twiddle_")})
+    print(
+        end=found.run(
+            folder,
+            "--cc",
+            "-Wall",
+            "--quiet",
+            "--prefix",
+            "Vtop",
+            "--top-module",
+            "twiddle_polymul",
+            "-Mdir",
+            ".",
+            *rtl,
+        )
+    )
+    flags = [
+        *WARNINGS,
+        f"-I{ROOT / 'include'}",
+        *(f"-I{each}" for each in SOURCE_FOLDERS),
+        "-isystem",
+        str(folder),
+    ]
+    model = [
+        "-std=c++17",
+        "-DTRACE=1",
+        *(f"-isystem{found.root / each}" for each in ("include", "include/vltstd")),
+    ]
+    harness = ROOT / "python/twiddle/targets/polymul/harness"
+    return [
+        [str(harness / "simulation.cpp"), "--", *flags, *model],
+        *(
+            [str(path), "--", "-std=c11", *flags]
+            for path in (*(ROOT / "src/arch/polymul").glob("*.c"), *harness.glob("*.c"))
+        ),
+    ]
+
+
 def tidy(arguments: list[str]) -> bool:
     result = subprocess.run(["clang-tidy", "--quiet", *arguments], capture_output=True, text=True)
     if result.returncode:
@@ -92,4 +139,4 @@ def tidy(arguments: list[str]) -> bool:
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sys.exit(not all(list(pool.map(tidy, programs() + library() + firmware()))))
+        sys.exit(not all(list(pool.map(tidy, programs() + multiplier() + library() + firmware()))))

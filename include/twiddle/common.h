@@ -20,6 +20,8 @@ extern "C" {
 #define TWIDDLE_ERR_PAIRWISE (-3)    /* dk does not decapsulate what its own ek encapsulates */
 #define TWIDDLE_ERR_UNPREPARED (-4)  /* a prepared key is zeroed, wiped, or of another kind */
 #define TWIDDLE_ERR_RANDOM (-5)      /* the random source failed */
+#define TWIDDLE_ERR_RING (-6)        /* n and q, or the root, make no ring that is supported */
+#define TWIDDLE_ERR_DEVICE (-7)      /* an accelerator refused, failed or did not answer */
 
 /* Describes any code. The text is static. */
 TWIDDLE_API const char *twiddle_strerror(int code);

@@ -13,6 +13,7 @@ from ._errors import (
 )
 from ._kem import Encapsulation, Kem
 from ._keys import KemPrivateKey, KemPublicKey
+from ._ring import Ring
 
 __version__ = "0.1.0"
 
@@ -28,6 +29,7 @@ __all__ = [
     "KeyFormatError",
     "LengthError",
     "RandomError",
+    "Ring",
     "TargetError",
     "UnsupportedError",
 ]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Rows: TypeAlias = "NDArray[np.uint8]"
+Polynomials: TypeAlias = "NDArray[np.uint32]"
 Writable: TypeAlias = "bytearray | memoryview | array[int] | NDArray[Any]"
 Readable: TypeAlias = "bytes | Writable"
 

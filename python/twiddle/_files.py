@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
-from ._errors import FileError, InvalidKeyError, KeyFormatError, LengthError
+from ._errors import FileError, InvalidKeyError, KeyFormatError, LengthError, UnsupportedError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ def blaming(path: FilePath) -> Iterator[None]:
     """Names the file in a refusal of its content."""
     try:
         yield
-    except (InvalidKeyError, KeyFormatError, LengthError) as error:
+    except (InvalidKeyError, KeyFormatError, LengthError, UnsupportedError) as error:
         raise type(error)(f"{os.fspath(path)}: {error}") from None
 
 

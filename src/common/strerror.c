@@ -14,6 +14,10 @@ const char *twiddle_strerror(int code) {
         return "the key is not prepared: it is zeroed, wiped or of another kind";
     case TWIDDLE_ERR_RANDOM:
         return "the system's random source failed";
+    case TWIDDLE_ERR_RING:
+        return "n, q and the root make no supported ring";
+    case TWIDDLE_ERR_DEVICE:
+        return "the accelerator refused, failed or did not answer";
     default:
         return "unknown error";
     }

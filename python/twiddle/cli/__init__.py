@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import Error, __version__
-from . import bench, decaps, encaps, export, keygen, profile, reproduce, targets
+from . import bench, decaps, encaps, export, keygen, multiply, profile, reproduce, synth, targets
 from .terminal import printable
 
 app = typer.Typer(
@@ -21,9 +21,11 @@ for command in (
     keygen.keygen,
     encaps.encaps,
     decaps.decaps,
+    multiply.multiply,
     targets.targets,
     bench.bench,
     profile.profile,
+    synth.synth,
     reproduce.reproduce,
     export.export,
 ):

@@ -1,15 +1,25 @@
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
+
+import typer
 
 from .. import __version__
 from .._algorithms import ML_KEM, find_algorithm
 from ..targets import Row, find_target
 from ..targets.workload import COUNTED_CASES
-from .options import AsJson, Seeds, algorithm_option, target_option
+from .options import AsJson, Seeds, algorithm_option, parse_ring, target_option
 from .terminal import number, print_table
 
 FORMAT = 1
+
+_COUNTS = {
+    "cycles": "cycles",
+    "cycles_with_io": "cycles with I/O",
+    "instructions": "instructions",
+    "stack_bytes": "stack bytes",
+    "code_bytes": "code bytes",
+}
 
 
 def _print_timed(rows: Sequence[Row]) -> None:
@@ -25,7 +35,7 @@ def _print_timed(rows: Sequence[Row]) -> None:
         [
             "target",
             "kernels",
-            "algorithm",
+            "subject",
             "mode",
             *(op.removeprefix("decaps-") for op in operations),
         ],
@@ -36,21 +46,27 @@ def _print_timed(rows: Sequence[Row]) -> None:
 
 
 def _print_counted(rows: Sequence[Row]) -> None:
-    """A kernel is the same for every algorithm, so it is shown once, last."""
+    """A kernel that is the same for every algorithm is shown once, last."""
+    shown = {
+        field: heading
+        for field, heading in _COUNTS.items()
+        if any(getattr(row, field) for row in rows)
+    }
     lines = [
         (
-            row.subject if row.mode else "",
+            row.subject if row.mode or "," in row.subject else "",
             row.op + (f" ({row.variant})" if row.variant else ""),
-            *map(number, (row.cycles, row.instructions, row.stack_bytes, row.code_bytes)),
+            *(number(getattr(row, field)) for field in shown),
         )
         for row in sorted(rows, key=lambda row: row.mode is None)
     ]
     print(f"{rows[0].target}: {rows[0].origin()}\n")
-    print_table(
-        ["algorithm", "operation", "cycles", "instructions", "stack bytes", "code bytes"],
-        dict.fromkeys(lines),
-        text_columns=2,
-    )
+    print_table(["subject", "operation", *shown.values()], dict.fromkeys(lines), text_columns=2)
+    if any(row.cycles is None for row in rows):
+        print(
+            "An algorithm's cycles are those of the accelerator and its buses; the host's work "
+            "is not counted."
+        )
     print()
 
 
@@ -59,19 +75,25 @@ def bench(
         list[str] | None, algorithm_option("May be repeated. [default: all three ML-KEM]")
     ] = None,
     target: Annotated[list[str] | None, target_option("May be repeated. [default: host]")] = None,
+    ring: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,Q", help="Measure this ring's arithmetic. May be repeated."),
+    ] = None,
     seeds: Seeds = COUNTED_CASES,
     as_json: AsJson = False,
 ) -> None:
     """Measure each operation, after checking its answers."""
-    algorithms = [find_algorithm(name) for name in alg] if alg else ML_KEM
-    work = [
-        (find_target(name), algorithm) for name in target or ["host"] for algorithm in algorithms
-    ]
+    algorithms = [find_algorithm(name) for name in alg or []] if alg or ring else ML_KEM
+    targets = [find_target(name) for name in target or ["host"]]
+    work: list[Iterator[Row]] = []  # so that all is checked before anything runs
     tools = {"twiddle": __version__}
-    for where, algorithm in work:
-        where.require(algorithm)
+    for where in targets:
+        for algorithm in algorithms:
+            where.require(algorithm)
+            work.append(where.measure(algorithm, seeds))
+        work += [where.measure_ring(where.find_ring(*parse_ring(each))) for each in ring or []]
         tools |= where.tools()
-    rows = [row for where, algorithm in work for row in where.measure(algorithm, seeds)]
+    rows = [row for each in work for row in each]
     if as_json:
         document = {
             "format": FORMAT,

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated
 
@@ -45,6 +46,12 @@ Seeds = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 FOR_TESTS = "For tests only: other users of this machine can see a command line."
+
+
+def parse_ring(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r" *([0-9]{1,30}) *, *([0-9]{1,30}) *", text)):
+        raise typer.BadParameter("it must be N,Q, such as 256,3329", param_hint="--ring")
+    return int(found[1]), int(found[2])
 
 
 def parse_hex(flag: str, text: str | None, size: int) -> bytes | None:

@@ -6,7 +6,6 @@ import typer
 
 from .. import _files
 from .._algorithms import DEFAULT, find_algorithm
-from .._errors import UnsupportedError
 from ..targets import Profile, find_target
 from ..targets.workload import MAIN_OPERATIONS, measured
 from .options import AsJson, algorithm_option, target_option
@@ -71,10 +70,7 @@ def profile(
             raise typer.BadParameter("--alg and --op are for Twiddle's own code, not for FILE.elf")
         where.require()
         with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
-            try:
-                profiles = [where.profile_program(data, function, arg or [], limit)]
-            except UnsupportedError as error:
-                raise UnsupportedError(f"{elf}: {error}") from None
+            profiles = [where.profile_program(data, function, arg or [], limit)]
     else:
         algorithm = find_algorithm(alg or DEFAULT)
         where.require(algorithm)

@@ -1,12 +1,12 @@
 """Tables I and II of Huang et al., on the Cortex-M3 and RV32IM targets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 from .._algorithms import KYBER, KYBER_90S, Algorithm
 from ..targets import Row, find_target
 from ..targets.workload import MAIN_OPERATIONS
-from .table import Table, published
+from .table import Table, joined, published
 
 # The paper's platforms and versions. Its Montgomery rows are earlier work, built for speed.
 TARGETS = {
@@ -23,10 +23,6 @@ def _measured(name: str, algorithm: Algorithm, seeds: int) -> dict[tuple[str, st
     target = find_target(name)
     target.require(algorithm)
     return {(row.op, row.variant): row for row in target.measure(algorithm, seeds)}
-
-
-def _joined(values: Iterable[int | None]) -> str:
-    return " / ".join(f"{value:,}" for value in values if value is not None) or "-"
 
 
 def _origins(seeds: int) -> list[str]:
@@ -55,7 +51,7 @@ def _table1(seeds: int) -> Table:
     for platform, versions in paper["table1"].items():
         for version, cells in versions.items():
             pairs = zip(cells, _our_kernels(platform, version, seeds), strict=True)
-            rows.append([platform, version, *(_joined(cell) for pair in pairs for cell in pair)])
+            rows.append([platform, version, *(joined(cell) for pair in pairs for cell in pair)])
     headings = [
         f"{op}, {whose}" for op in ("NTT", "INTT", "basemul") for whose in ("published", "ours")
     ]
@@ -99,7 +95,7 @@ def _table2(seeds: int) -> Table:
                         algorithm.name,
                         platform,
                         version,
-                        *map(_joined, (theirs[:3], ours[:3], theirs[3:], ours[3:])),
+                        *map(joined, (theirs[:3], ours[:3], theirs[3:], ours[3:])),
                     ]
                 )
     headings = [

@@ -1,7 +1,7 @@
 """A table to print, and the published figures that go into it."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,12 @@ class Table:
     rows: Sequence[Sequence[str]]
     text_columns: int
     notes: Sequence[str]
+
+
+def joined(values: Iterable[float | None]) -> str:
+    return (
+        " / ".join(f"{value:,}".removesuffix(".0") for value in values if value is not None) or "-"
+    )
 
 
 def published(paper: str) -> dict[str, Any]:

@@ -3,12 +3,22 @@
 from functools import cache
 
 from .._errors import UnsupportedError
-from . import host, mcu
-from .base import Column, Operation, Profile, Row, Target
+from . import host, mcu, polymul
+from .base import Column, Operation, Profile, RingOperation, Row, Target
 
-__all__ = ["Column", "Operation", "Profile", "Row", "Target", "all_targets", "find_target"]
+__all__ = [
+    "Column",
+    "Operation",
+    "Profile",
+    "RingOperation",
+    "Row",
+    "Target",
+    "all_targets",
+    "find_target",
+]
 
-_FAMILIES = (host.targets, mcu.targets)
+_FAMILIES = (host.targets, mcu.targets, polymul.targets)
+_BY_PATTERN = (polymul.parse,)  # families with more members than they list
 
 
 @cache
@@ -20,5 +30,8 @@ def find_target(name: str) -> Target:
     for target in all_targets():
         if target.name == name:
             return target
+    for parse in _BY_PATTERN:
+        if isinstance(name, str) and (parsed := parse(name)):
+            return parsed
     names = ", ".join(target.name for target in all_targets())
     raise UnsupportedError(f"unknown target {name!r}. Choose from: {names}")

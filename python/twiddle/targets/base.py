@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from enum import Enum
 from operator import attrgetter
+from pathlib import Path
 from typing import Literal
 
 from .._algorithms import Algorithm
-from .._buffers import Readable, Writable
+from .._buffers import Polynomials, Readable, Writable
 from .._errors import TargetError, UnsupportedError
+from .._rings import RingLimits, RingSpec, find_ring
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,16 @@ class Operation(Enum):
         self.label, self.inputs, self.outputs = label, inputs, outputs
 
 
+class RingOperation(Enum):
+    NTT = ("ntt", 1)
+    INTT = ("intt", 1)
+    BASEMUL = ("basemul", 2)
+    MULTIPLY = ("multiply", 2)
+
+    def __init__(self, label: str, operands: int) -> None:
+        self.label, self.operands = label, operands
+
+
 @dataclass(frozen=True)
 class Row:
     """The cost of one operation, whose output was checked. docs/command-line.md has the fields."""
@@ -57,6 +69,7 @@ class Row:
     variant: str | None = None
     ns: float | None = None
     cycles: int | None = None
+    cycles_with_io: int | None = None
     instructions: int | None = None
     stack_bytes: int | None = None
     code_bytes: int | None = None
@@ -103,6 +116,7 @@ class Target(ABC):
     name: str
     description: str
     algorithms: Sequence[Algorithm]
+    rings: RingLimits | None = None
 
     def missing(self) -> str | None:
         """Says why the target cannot run here and what to install, or None if it can."""
@@ -140,6 +154,31 @@ class Target(ABC):
     def export(self, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
         """Gives files for another project's build, by relative path."""
         raise UnsupportedError(f"the target {self.name} has nothing to export")
+
+    def find_ring(self, n: int, q: int, root: int | None = None) -> RingSpec:
+        if self.rings is None:
+            raise UnsupportedError(f"the target {self.name} has no arithmetic for other rings")
+        ring = find_ring(n, q, root, self.name, self.rings)
+        self.require()
+        return ring
+
+    def run_ring(
+        self,
+        ring: RingSpec,
+        operation: RingOperation,
+        operands: Sequence[Polynomials],
+        waveform: Path | None = None,
+    ) -> None:
+        """For a target with `rings`. Each operand is contiguous rows in [0, q), and may be
+        overwritten. The results take the place of the first."""
+        raise NotImplementedError
+
+    def measure_ring(self, ring: RingSpec) -> Iterator[Row]:
+        raise NotImplementedError
+
+    def synth(self, *, fmax: bool) -> dict[str, object]:
+        """Gives the area of the target's hardware, and if asked, its clock."""
+        raise UnsupportedError(f"the target {self.name} has no hardware to synthesise")
 
     def profile(self, algorithm: Algorithm, operation: Operation) -> Profile:
         raise UnsupportedError(f"the target {self.name} does not count cycles by function")

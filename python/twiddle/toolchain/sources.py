@@ -58,6 +58,14 @@ def with_headers(files: dict[str, bytes]) -> dict[str, bytes]:
     return files | {"LICENSE": (ROOT / "LICENSE").read_bytes()}
 
 
+def rtl(block: str) -> dict[str, bytes]:
+    """The files of rtl/BLOCK/files.list, in the order that tools must read them."""
+    lines = (ROOT / f"rtl/{block}/files.list").read_text(encoding="utf-8").splitlines()
+    return {
+        Path(line).name: (ROOT / "rtl" / line).read_bytes() for line in lines if line[:1].islower()
+    }
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,19 +1,8 @@
-/* The Keccak state and the NTT domain of the portable kernels. */
+/* The NTT domain of the portable kernels. */
 #ifndef TWIDDLE_PORTABLE_TYPES_H
 #define TWIDDLE_PORTABLE_TYPES_H
 
-#include "fips202.h"
 #include "params.h"
-
-typedef struct {
-    uint64_t words[KECCAK_WORDS];
-} keccak_state;
-
-enum { SQUEEZE_WORDS = SHAKE128_RATE }; /* of a matrix entry at a time */
-
-/* More than its frames take at any level of optimisation but -O0, with the registers that the
- * dynamic linker saves on the stack when it binds memset or memcpy. */
-enum { STACK_WIPE_BYTES = 6144 };
 
 /* In the order of FIPS 203, unscaled. */
 typedef struct {

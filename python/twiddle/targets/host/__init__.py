@@ -7,8 +7,10 @@ from pathlib import Path
 
 from ... import _native
 from ..._algorithms import ALGORITHMS, Algorithm
-from ..._buffers import Readable, Writable
-from ..base import Operation, Row, Target
+from ..._buffers import Polynomials, Readable, Writable
+from ..._errors import UnsupportedError
+from ..._rings import RingLimits, RingSpec
+from ..base import Operation, RingOperation, Row, Target
 from ..workload import Workload
 from . import calls, sources, timing
 
@@ -23,6 +25,7 @@ def _processor() -> str:
 
 class Host(Target):
     algorithms = ALGORITHMS
+    rings = RingLimits(least_n=4, max_n=65536, q_bits=31)
 
     def __init__(self, name: str, backend: str, exported: Sequence[str], description: str) -> None:
         self.name, self.backend, self.description = name, backend, description
@@ -43,6 +46,20 @@ class Host(Target):
     def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
         backend = "portable" if algorithm.superseded else self.backend
         return timing.measure(self.name, backend, Workload(algorithm, self))
+
+    def run_ring(
+        self,
+        ring: RingSpec,
+        operation: RingOperation,
+        operands: Sequence[Polynomials],
+        waveform: Path | None = None,
+    ) -> None:
+        if waveform is not None:
+            raise UnsupportedError(f"the target {self.name} is no simulation, and has no waveform")
+        calls.run_ring(ring, operation, operands)
+
+    def measure_ring(self, ring: RingSpec) -> Iterator[Row]:
+        return timing.measure_ring(self.name, ring)
 
     def tools(self) -> dict[str, str]:
         return {"host compiler": _native.COMPILER, "host processor": _processor()}

@@ -5,8 +5,9 @@ from functools import cache
 
 from ... import _native
 from ..._algorithms import Algorithm
-from ..._buffers import Readable, Writable
-from ..base import Operation
+from ..._buffers import Polynomials, Readable, Writable
+from ..._rings import RingSpec
+from ..base import Operation, RingOperation
 
 
 @cache
@@ -43,3 +44,14 @@ def run(
             native.check_dk(n, status, inputs[0])
         case Operation.VALIDATE_DK:
             native.validate_dk(n, status, inputs[0])
+
+
+def run_ring(ring: RingSpec, operation: RingOperation, operands: Sequence[Polynomials]) -> None:
+    native, count = ring.native, len(operands[0])
+    if operation in (RingOperation.NTT, RingOperation.MULTIPLY):
+        for each in operands:
+            native.ntt(count, each)
+    if operation.operands == 2:
+        native.pointwise(count, operands[0], operands[1])
+    if operation in (RingOperation.INTT, RingOperation.MULTIPLY):
+        native.intt(count, operands[0])

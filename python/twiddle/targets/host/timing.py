@@ -9,7 +9,8 @@ from functools import partial
 from ... import _native
 from ..._buffers import new_status
 from ..._errors import check
-from ..base import COINS, CT, DK, EK, Operation, Row
+from ..._rings import RingSpec
+from ..base import COINS, CT, DK, EK, Operation, RingOperation, Row
 from ..workload import CASES, MAIN_OPERATIONS, Workload, measured
 from . import calls
 
@@ -81,3 +82,18 @@ def measure(target: str, backend: str, workload: Workload) -> Iterator[Row]:
     for timer in timers:
         timer.verify()
         yield replace(timer.row, ns=round(statistics.median(timer.samples) / CASES, 1))
+
+
+def measure_ring(target: str, ring: RingSpec) -> Iterator[Row]:
+    from .. import ring_workload  # needs NumPy, which is slow to import
+
+    for operation in RingOperation:
+        samples = []
+        for _ in range(max(3, ROUNDS * 256 // max(256, ring.n))):
+            batch = [each.repeat(CASES, axis=0) for each in ring_workload.operands(ring, operation)]
+            start = time.perf_counter_ns()
+            calls.run_ring(ring, operation, batch)
+            samples.append(time.perf_counter_ns() - start)
+        ring_workload.verify(target, ring, operation, batch[0][-1:])
+        ns = round(statistics.median(samples) / CASES, 1)
+        yield Row(target, "portable", ring.name, operation.label, "timed", "batch", CASES, ns=ns)

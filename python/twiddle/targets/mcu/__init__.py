@@ -10,7 +10,7 @@ import re
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ..._algorithms import KYBER, KYBER_90S, ML_KEM, Algorithm
@@ -19,6 +19,7 @@ from ..._errors import UnsupportedError
 from ...toolchain import cross
 from .. import host
 from ..base import Operation, Profile, Row, Target
+from ..items import run_each
 from ..workload import LONG_CASE, Workload, measured
 from . import export
 from .firmware import Firmware
@@ -88,13 +89,10 @@ class Microcontroller(Target):
     ) -> None:
         from .calls import operate
 
-        machine, n = self.machine(), len(status)
-        given = [memoryview(each).cast("B") for each in inputs] if n else []  # type: ignore[arg-type]
-        for i in range(n):
-            item = [bytes(each[i * len(each) // n : (i + 1) * len(each) // n]) for each in given]
-            status[i], results = operate(machine, machine.call, algorithm, operation, item)
-            for output, result in zip(outputs, results, strict=True):
-                memoryview(output).cast("B")[i * len(result) : (i + 1) * len(result)] = result  # type: ignore[arg-type]
+        machine = self.machine()
+        run_each(
+            partial(operate, machine, machine.call, algorithm, operation), inputs, outputs, status
+        )
 
     def _row(self, subject: str, op: str, counts: Sequence["Count"]) -> Row:
         return Row(

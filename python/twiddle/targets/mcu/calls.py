@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from ..._algorithms import Algorithm
 from ..._errors import TargetError
+from ..._rings import RingSpec
 from ..base import Operation
+from ..ring_workload import basemul, ntt
 from ..workload import Workload
 from .firmware import entry_point
 from .machine import Count, Machine
@@ -18,6 +20,7 @@ Result = TypeVar("Result")
 Coefficients = NDArray[np.int64]
 
 Q = 3329
+RING = RingSpec(256, Q, 17)
 
 
 def operate(
@@ -53,18 +56,6 @@ def count_case(
     return count
 
 
-def _gammas() -> Coefficients:
-    return np.array([pow(17, 2 * int(f"{i:07b}"[::-1], 2) + 1, Q) for i in range(128)])
-
-
-def _ntt(p: Coefficients) -> Coefficients:
-    """By its definition: the even and the odd coefficients, evaluated at each gamma."""
-    gammas, total = _gammas()[:, None], np.zeros((128, 2), np.int64)
-    for pair in p.reshape(128, 2)[::-1]:
-        total = (total * gammas + pair) % Q
-    return total.ravel()
-
-
 def count_kernels(machine: Machine, target: str) -> Iterator[tuple[str, str | None, Count]]:
     """Gives the op, the variant and the cost of each kernel. None depends on its data."""
 
@@ -87,21 +78,19 @@ def count_kernels(machine: Machine, target: str) -> Iterator[tuple[str, str | No
     for variant, prefix in ((None, "twiddle_"), ("montgomery", "twiddle_montgomery_")):
         at = place(a)
         count = machine.count(f"{prefix}ntt_forward", at, at)
-        require(np.array_equal(read(at), _ntt(a)), "ntt")
+        require(np.array_equal(read(at), ntt(RING, a)), "ntt")
         yield "ntt", variant, count
         at = place(a - Q // 2)
         count = machine.count(f"{prefix}ntt_inverse", at, at)
-        require(np.array_equal(_ntt(read(at)), (a - Q // 2) % Q), "intt")
+        require(np.array_equal(ntt(RING, read(at)), (a - Q // 2) % Q), "intt")
         yield "intt", variant, count
 
-    (a0, a1), (b0, b1) = a.reshape(128, 2).T, b.reshape(128, 2).T
-    encoded = b"".join(int(pair).to_bytes(3, "little") for pair in a0 + (a1 << 12))
+    encoded = b"".join(int(pair).to_bytes(3, "little") for pair in a[::2] + (a[1::2] << 12))
     factor, total = place(0 * a), place(0 * a)
     prepare = machine.count("twiddle_factor_from_ntt", factor, place(b))
     product = machine.count("twiddle_sum_add_encoded", total, machine.place(encoded), factor)
     reduce = machine.count("twiddle_ntt_from_sum", total, total)
-    expected = np.stack([a0 * b0 + a1 * b1 * _gammas(), a0 * b1 + a1 * b0], axis=1).ravel() % Q
-    require(np.array_equal(read(total), expected), "basemul")
+    require(np.array_equal(read(total), basemul(RING, a, b)), "basemul")
     yield from (
         ("basemul", None, product),
         ("basemul-prepare", None, prepare),

@@ -1,0 +1,55 @@
+// What the parts of twiddle._native share.
+#ifndef TWIDDLE_BINDINGS_ROWS_H
+#define TWIDDLE_BINDINGS_ROWS_H
+
+#include <nanobind/nanobind.h>
+
+#include <cstdint>
+
+namespace nb = nanobind;
+
+enum class Access : uint8_t { read, write };
+
+// A contiguous Python buffer, seen as `n` rows. None gives a null pointer, where that is allowed.
+class Rows {
+  public:
+    Rows(nb::handle object, Access access, size_t n, size_t width, bool optional = false)
+        : width_(width) {
+        if (optional && object.is_none()) {
+            return;
+        }
+        const int flags = access == Access::write ? PyBUF_WRITABLE : PyBUF_SIMPLE;
+        if (PyObject_GetBuffer(object.ptr(), &view_, flags) != 0) {
+            throw nb::python_error();
+        }
+        size_t wanted = 0;
+        if (width != 0 && (__builtin_mul_overflow(n, width, &wanted) || size() != wanted)) {
+            PyBuffer_Release(&view_);
+            throw nb::value_error("a buffer has the wrong size");
+        }
+    }
+    // A buffer of any size.
+    Rows(nb::handle object, Access access) : Rows(object, access, 0, 0) {
+    }
+    Rows(const Rows &) = delete;
+    Rows &operator=(const Rows &) = delete;
+    ~Rows() {
+        PyBuffer_Release(&view_);
+    }
+
+    size_t size() const {
+        return static_cast<size_t>(view_.len);
+    }
+
+    uint8_t *operator[](size_t row) const {
+        return view_.buf == nullptr ? nullptr : static_cast<uint8_t *>(view_.buf) + row * width_;
+    }
+
+  private:
+    Py_buffer view_{};
+    size_t width_;
+};
+
+void bind_rings(nb::module_ &m);
+
+#endif

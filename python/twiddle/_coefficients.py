@@ -1,0 +1,60 @@
+"""A polynomial in a file: NumPy's .npy, or integers as text."""
+
+import codecs
+import io
+import re
+from collections.abc import Sequence
+
+from ._errors import LengthError, UnsupportedError
+
+_NPY = b"\x93NUMPY"
+
+
+def _from_npy(data: bytes) -> list[int]:
+    import numpy as np
+
+    try:
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    except Exception:  # NumPy's header parser raises many kinds
+        raise UnsupportedError("it is a damaged .npy file, or one of Python objects") from None
+    if array.dtype.kind not in "iu":
+        raise UnsupportedError(f"its coefficients must be integers, not {array.dtype}")
+    if array.size not in array.shape:
+        raise LengthError(f"it must hold one polynomial, not an array of shape {array.shape}")
+    return list(map(int, array.flat))
+
+
+def _from_text(data: bytes) -> list[int]:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeError:
+        raise UnsupportedError("it is neither text nor a .npy file") from None
+    values = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if re.search(r"(?:^|[,;])\s*[,;]", line) and line.strip(" \t,;"):
+            raise UnsupportedError(f"line {number} has an empty field")
+        for place, word in enumerate(re.findall(r'[^\s,;\[\](){}"]+', line.partition("#")[0]), 1):
+            if not re.fullmatch(
+                r"[-+]?[0-9]{1,100}", word
+            ):  # it may be secret, so it is not repeated
+                raise UnsupportedError(f"item {place} of line {number} is not a decimal integer")
+            values.append(int(word))
+    return values
+
+
+def decode(data: bytes, n: int) -> list[int]:
+    """Gives n coefficients, the constant one first."""
+    values = _from_npy(data) if data.startswith(_NPY) else _from_text(data)
+    if len(values) != n:
+        raise LengthError(f"it has {len(values)} coefficients, and the ring needs {n}")
+    return values
+
+
+def encode(values: Sequence[int], *, npy: bool) -> bytes:
+    if not npy:
+        return "".join(f"{value}\n" for value in values).encode()
+    import numpy as np
+
+    np.save(buffer := io.BytesIO(), np.array(values, np.int64))
+    return buffer.getvalue()

@@ -1,0 +1,39 @@
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from ..targets import find_target
+from .options import AsJson, target_option
+from .terminal import print_table
+
+_MEANINGS = {
+    "lut": "LUTs, with distributed RAM",
+    "ff": "flip-flops",
+    "dsp": "DSP blocks",
+    "bram": "block RAMs of 36 Kb",
+    "shift_registers": "shift registers, not among the LUTs",
+    "inverters": "inverters, not among the LUTs",
+    "fmax_mhz": "MHz on an ECP5-85F of speed grade 6, by nextpnr",
+}
+
+
+def synth(
+    target: Annotated[str, target_option("A target that is hardware.")],
+    fmax: Annotated[
+        bool, typer.Option("--fmax", help="Also place and route, for the clock.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate a target's area on an FPGA with Yosys, and perhaps its clock."""
+    where = find_target(target)
+    if sys.stderr.isatty():
+        print("This takes minutes, unless it is cached.", file=sys.stderr)
+    figures = where.synth(fmax=fmax)
+    if as_json:
+        print(json.dumps({"target": where.name, **figures}, indent=1))
+        return
+    print(f"{where.name}, as synthesis estimates it. Area is for Xilinx 7-series.\n")
+    rows = ([meaning, f"{figures[key]:,g}"] for key, meaning in _MEANINGS.items() if key in figures)
+    print_table(["what", "figure"], rows, text_columns=1)

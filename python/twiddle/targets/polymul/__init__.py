@@ -1,0 +1,142 @@
+"""The NTT multiplier's RTL under Verilator. The rest of a scheme runs on the host."""
+
+import re
+import statistics
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from ..._algorithms import ML_KEM, Algorithm
+from ..._buffers import Polynomials, Readable, Writable
+from ..._errors import UnsupportedError
+from ..._rings import RingLimits, RingSpec
+from ...toolchain import sources, synthesis, verilator
+from .. import host
+from ..base import Operation, RingOperation, Row, Target
+from ..items import run_each
+from ..workload import Workload, measured
+from . import export
+from .build import SIZES, TOP, UNITS, WIDTHS, Build
+from .simulation import Simulation
+
+_KYBER_RING = RingSpec(256, 3329, 17)
+
+
+class Multiplier(Target):
+    algorithms = ML_KEM
+
+    def __init__(self, build: Build) -> None:
+        self.build, self.name = build, build.name
+        self.rings = RingLimits(SIZES[0], build.max_n, build.width)
+        self.description = (
+            "The NTT multiplier's RTL, simulated (also :2, :4, :16; options ,n=2048 and ,bits=12)"
+        )
+
+    def missing(self) -> str | None:
+        return verilator.missing()
+
+    def run(
+        self,
+        algorithm: Algorithm,
+        operation: Operation,
+        inputs: Sequence[Readable],
+        outputs: Sequence[Writable],
+        status: Writable,
+    ) -> None:
+        with Simulation(self.build, _KYBER_RING) as core:
+            run_each(partial(core.kem, algorithm, operation), inputs, outputs, status)
+
+    def run_ring(
+        self,
+        ring: RingSpec,
+        operation: RingOperation,
+        operands: Sequence[Polynomials],
+        waveform: Path | None = None,
+    ) -> None:
+        with Simulation(self.build, ring, waveform) as core:
+            for rows in zip(*operands, strict=True):
+                core.operate(operation, *rows)
+
+    def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
+        """The host's part of the scheme takes no simulated time."""
+        workload = Workload(algorithm, host.portable())
+        with Simulation(self.build, _KYBER_RING) as core:
+            for operation in measured(algorithm):
+                spent = []
+                for case in (range(i, i + 1) for i in range(seeds)):
+                    start = core.cycle
+                    result, outputs = core.kem(
+                        algorithm, operation, workload.inputs(operation, case)
+                    )
+                    spent.append(core.cycle - start)
+                    workload.verify(self.name, operation, outputs if result == 0 else [], case)
+                cycles = round(statistics.mean(spent))
+                yield Row(
+                    self.name,
+                    "polymul",
+                    algorithm.name,
+                    operation.label,
+                    "rtl",
+                    "single",
+                    cycles_with_io=cycles,
+                )
+
+    def measure_ring(self, ring: RingSpec) -> Iterator[Row]:
+        from .. import ring_workload  # needs NumPy, which is slow to import
+
+        with Simulation(self.build, ring) as core:
+            for operation in RingOperation:
+                operands = ring_workload.operands(ring, operation)
+                cycles, with_io = core.operate(operation, *operands)
+                ring_workload.verify(self.name, ring, operation, operands[0])
+                yield Row(
+                    self.name,
+                    "polymul",
+                    ring.name,
+                    operation.label,
+                    "rtl",
+                    cycles=cycles,
+                    cycles_with_io=with_io,
+                )
+
+    def tools(self) -> dict[str, str]:
+        found = verilator.find()
+        return {"verilator": found.version} if found else {}
+
+    def export(self, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
+        return export.folder(self.build)
+
+    def synth(self, *, fmax: bool) -> dict[str, object]:
+        rtl, parameters = sources.rtl("polymul"), self.build.parameters
+        figures: dict[str, object] = {**synthesis.area(TOP, parameters, rtl)}
+        if fmax:
+            pins = {f"{TOP}_pins.sv": (sources.ROOT / f"rtl/polymul/{TOP}_pins.sv").read_bytes()}
+            figures["fmax_mhz"] = synthesis.clock_mhz(f"{TOP}_pins", parameters, rtl | pins)
+        return figures | {"tools": synthesis.tools()}
+
+
+def targets() -> list[Target]:
+    return [Multiplier(Build(units)) for units in (1, 8, 32)]
+
+
+def parse(name: str) -> Target | None:
+    if not name.startswith("polymul"):
+        return None
+    found = re.fullmatch(r"polymul:([0-9]{1,4})((?:,(?:n|bits)=[0-9]{1,9})*)", name)
+    options = dict(re.findall(r"(\w+)=(\d+)", name))
+    if not found or len(options) != name.count("="):
+        raise UnsupportedError(
+            f"unknown target {name!r}. The form is polymul:UNITS, then perhaps ,n=2048 and ,bits=12"
+        )
+    usual = Build(int(found[1]))
+    build = Build(
+        usual.units, int(options.get("n", usual.max_n)), int(options.get("bits", usual.width))
+    )
+    for value, allowed, what in (
+        (build.units, UNITS, "the units must be 1, 2, 4, 8, 16 or 32"),
+        (build.max_n, SIZES, "n must be a power of two from 256 to 4096"),
+        (build.width, WIDTHS, "bits must be from 12 to 30"),
+    ):
+        if value not in allowed:
+            raise UnsupportedError(f"in the target {name!r}, {what}")
+    return Multiplier(build)

@@ -1,0 +1,51 @@
+"""The parameters of one instance of the multiplier."""
+
+from dataclasses import dataclass
+
+TOP = "twiddle_polymul"
+UNITS = (1, 2, 4, 8, 16, 32)
+SIZES = (256, 512, 1024, 2048, 4096)
+WIDTHS = range(12, 31)
+
+# Those of the thesis, and qTESLA-III.
+NAMED_RINGS = {
+    "Kyber v2 and ML-KEM": (256, 3329),
+    "Kyber v1": (256, 7681),
+    "Dilithium and ML-DSA": (256, 8380417),
+    "NewHope512 and Falcon-512": (512, 12289),
+    "NewHope1024 and Falcon-1024": (1024, 12289),
+    "qTESLA-I": (1024, 343576577),
+    "qTESLA-III": (2048, 856145921),
+}
+
+
+@dataclass(frozen=True)
+class Build:
+    units: int
+    max_n: int = 1024
+    width: int = 30
+
+    @property
+    def name(self) -> str:
+        usual = Build(self.units)
+        options = [
+            f",n={self.max_n}" * (self.max_n != usual.max_n),
+            f",bits={self.width}" * (self.width != usual.width),
+        ]
+        return f"polymul:{self.units}{''.join(options)}"
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"Units": self.units, "MaxN": self.max_n, "Width": self.width}
+
+    @property
+    def deep(self) -> bool:
+        """As `is_deep` in the RTL."""
+        return self.units < 8
+
+    def named_rings(self) -> dict[str, tuple[int, int]]:
+        return {
+            name: (n, q)
+            for name, (n, q) in NAMED_RINGS.items()
+            if n <= self.max_n and q >> self.width == 0
+        }

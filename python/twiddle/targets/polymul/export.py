@@ -1,0 +1,112 @@
+"""One instance as a folder: its RTL, driver, twiddle tables and FuseSoC core file."""
+
+import re
+
+from ... import _native
+from ...toolchain import sources
+from .build import TOP, Build
+
+_README = """\
+# Twiddle's NTT multiplier
+
+Butterfly units: {units}. It takes n from 256 to {max_n}, and a prime q = 1 mod n of up to {width}
+bits. These are the defaults of the parameters `Units`, `MaxN` and `Width` in `rtl/{top}.sv`.
+
+| Here | Is |
+|---|---|
+| `rtl/` | SystemVerilog with no vendor primitives. `files.f` has the order to read it in |
+| `{top}.core` | The same for FuseSoC, with a `lint` target |
+| `driver/` | Freestanding C: `cc -O2 -Idriver -c driver/*.c` |
+| `tables/` | Twiddle packets for this instance, a word a line, for designs without the driver |
+| `REGISTERS.md` | The register map |
+
+There is one clock. `rst_ni` is asynchronous and active low; release it in step with the clock. A
+reset keeps the memories' contents, so send WIPE after one if they held secrets.
+
+A polynomial is one AXI4-Stream packet of n/2 beats with TLAST on the last. A beat is two 32-bit
+coefficients in [0, q), the even one in its low half. The twiddle packet has the same form.
+
+```c
+#include "{top}.h"
+
+int product(const twiddle_polymul_bus *bus, uint32_t *out, const uint32_t *a, const uint32_t *b) {{
+    twiddle_polymul core;
+    return twiddle_polymul_open(&core, bus)
+        || twiddle_polymul_set_ring(&core, 256, 3329, 0) /* once; the twiddles stay loaded */
+        || twiddle_polymul_multiply(&core, out, a, b)
+        || twiddle_polymul_wipe(&core);
+}}
+```
+
+Without the driver: write N and Q, write COMMAND = 0x6 and send the table. Then for each product
+write COMMAND = 0x1305, send two packets and receive one.
+
+| Table | Ring |
+|---|---|
+{tables}
+"""
+
+_CORE = """\
+CAPI=2:
+name: twiddle:ip:polymul:{version}
+description: NTT polynomial multiplier with AXI4-Lite and AXI4-Stream
+
+filesets:
+  rtl:
+    file_type: systemVerilogSource
+    files:
+{files}
+
+parameters:
+{parameters}
+
+targets:
+  default: &default
+    filesets: [rtl]
+    toplevel: {top}
+  lint:
+    <<: *default
+    parameters: [Units, MaxN, Width]
+    flow: lint
+    flow_options: {{tool: verilator, verilator_options: [-Wall]}}
+"""
+
+
+def folder(build: Build) -> dict[str, bytes]:
+    from ... import __version__
+
+    rtl = {f"rtl/{name}": text for name, text in sources.rtl("polymul").items()}
+    for name, value in build.parameters.items():
+        pattern = rf"(parameter int unsigned {name} *= )\d+".encode()
+        rtl[f"rtl/{TOP}.sv"] = re.sub(pattern, rb"\g<1>%d" % value, rtl[f"rtl/{TOP}.sv"])
+    driver = sources.with_headers(sources.compiled("polymul_driver"))
+    rings = {f"tables/{n}_{q}.hex": (name, n, q) for name, (n, q) in build.named_rings().items()}
+    texts = {
+        path: "".join(
+            f"{word:08x}\n"
+            for word in _native.Ring(n, q, 0).polymul_table(build.units, build.width, build.max_n)
+        )
+        for path, (_, n, q) in rings.items()
+    }
+    texts["files.f"] = "".join(f"{name}\n" for name in rtl)
+    texts["README.md"] = _README.format(
+        top=TOP,
+        tables="\n".join(f"| `{path}` | {name} |" for path, (name, _, _) in rings.items()),
+        **vars(build),
+    )
+    texts[f"{TOP}.core"] = _CORE.format(
+        top=TOP,
+        version=__version__,
+        files="\n".join(f"      - {name}" for name in rtl),
+        parameters="\n".join(
+            f"  {name}: {{datatype: int, paramtype: vlogparam, default: {value}}}"
+            for name, value in build.parameters.items()
+        ),
+    )
+    return {
+        "LICENSE": driver.pop("LICENSE"),
+        "REGISTERS.md": (sources.ROOT / "polymul-registers.md").read_bytes(),
+        **rtl,
+        **{f"driver/{name}": text for name, text in driver.items()},
+        **{path: text.encode() for path, text in texts.items()},
+    }

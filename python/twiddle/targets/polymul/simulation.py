@@ -1,0 +1,120 @@
+"""One simulated multiplier, reached through its C driver."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import re
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from ... import _native
+from ..._algorithms import Algorithm
+from ..._buffers import Polynomials
+from ..._errors import TargetError
+from ..._rings import RingSpec
+from ...toolchain import sources, verilator
+from ..base import Operation, RingOperation
+from .build import TOP, Build
+
+HARNESS = Path(__file__).parent / "harness"
+DEVICE_FAILED = -7  # TWIDDLE_ERR_DEVICE
+
+_COMMANDS = {
+    RingOperation.NTT: "NTT",
+    RingOperation.INTT: "INTT",
+    RingOperation.BASEMUL: "POINTWISE",
+    RingOperation.MULTIPLY: "PRODUCT",
+}
+_BUILDING = threading.Lock()
+
+
+@cache
+def registers() -> dict[str, int]:
+    """The constants of the driver's header, without their prefix."""
+    text = (sources.ROOT / "src/arch/polymul/twiddle_polymul_registers.h").read_text("utf-8")
+    return {
+        name: int(value, 16) for name, value in re.findall(r"POLYMUL_(\w+) (0x[0-9a-f]+)", text)
+    }
+
+
+def harness() -> dict[str, bytes]:
+    files = sources.compiled("polymul") | {
+        "backend.h": sources.backend_header("polymul", "twiddle_")
+    }
+    return sources.with_headers(
+        files | {name: (HARNESS / name).read_bytes() for name in ("simulation.cpp", "kem_calls.c")}
+    )
+
+
+@cache
+def _library(build: Build, trace: bool) -> ctypes.CDLL:
+    library = ctypes.CDLL(
+        str(
+            verilator.library(TOP, build.parameters, sources.rtl("polymul"), harness(), trace=trace)
+        )
+    )
+    library.simulation_open.restype = ctypes.c_void_p
+    library.simulation_cycle.restype = ctypes.c_uint64
+    return library
+
+
+class Simulation:
+    """Fresh from reset, with the ring's twiddles loaded. One thread uses it at a time."""
+
+    def __init__(self, build: Build, ring: RingSpec, waveform: Path | None = None) -> None:
+        with _BUILDING:
+            self._library = _library(build, waveform is not None)
+        self._name = build.name
+        self._core = ctypes.c_void_p(
+            self._library.simulation_open(waveform and os.fsencode(waveform))
+        )
+        self._check(0 if self._core else DEVICE_FAILED)
+        self._check(self._library.twiddle_polymul_set_ring(self._core, ring.n, ring.q, ring.root))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        result = self._library.twiddle_polymul_wipe(self._core)
+        self._library.simulation_close(self._core)
+        self._check(result)
+
+    def _check(self, result: int) -> None:
+        if result != 0:
+            raise TargetError(f"{self._name}: {_native.strerror(result)}")
+
+    @property
+    def cycle(self) -> int:
+        return int(self._library.simulation_cycle(self._core))
+
+    def operate(
+        self, operation: RingOperation, a: Polynomials, b: Polynomials | None = None
+    ) -> tuple[int, int]:
+        """The result replaces `a`. Gives the cycles without and with I/O."""
+        cycles = (ctypes.c_uint64 * 2)()
+        pointers = [None if each is None else ctypes.c_void_p(each.ctypes.data) for each in (a, b)]
+        op = registers()[f"OP_{_COMMANDS[operation]}"]
+        self._check(self._library.simulation_operate(self._core, op, *pointers, cycles))
+        return cycles[0], cycles[1]
+
+    def kem(
+        self, algorithm: Algorithm, operation: Operation, inputs: Sequence[bytes]
+    ) -> tuple[int, list[bytearray]]:
+        outputs = [bytearray(column.width(algorithm)) for column in operation.outputs]
+        views = [(ctypes.c_char * len(each)).from_buffer(each) for each in outputs]
+        result = self._library.simulation_kem(
+            self._core,
+            ctypes.c_size_t(algorithm.k),
+            list(Operation).index(operation),
+            (ctypes.c_char_p * 2)(*inputs),
+            (ctypes.c_void_p * 2)(*map(ctypes.addressof, views)),
+        )
+        if result == DEVICE_FAILED:
+            for each in outputs:
+                _native.wipe(each)
+            self._check(result)
+        return result, outputs

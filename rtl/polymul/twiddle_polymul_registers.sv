@@ -1,0 +1,148 @@
+// The AXI4-Lite registers, and the checks that can refuse a command. start_o follows a good one.
+module twiddle_polymul_registers import twiddle_polymul_reg_pkg::*; #(
+  parameter int unsigned Units = 1,
+  parameter int unsigned MaxN  = 1024,
+  parameter int unsigned Width = 30
+) (
+  input  logic        clk_i,
+  input  logic        rst_ni,
+
+  input  logic [7:0]  s_axil_awaddr,
+  input  logic        s_axil_awvalid,
+  output logic        s_axil_awready,
+  input  logic [31:0] s_axil_wdata,
+  input  logic [3:0]  s_axil_wstrb,
+  input  logic        s_axil_wvalid,
+  output logic        s_axil_wready,
+  output logic [1:0]  s_axil_bresp,
+  output logic        s_axil_bvalid,
+  input  logic        s_axil_bready,
+  input  logic [7:0]  s_axil_araddr,
+  input  logic        s_axil_arvalid,
+  output logic        s_axil_arready,
+  output logic [31:0] s_axil_rdata,
+  output logic [1:0]  s_axil_rresp,
+  output logic        s_axil_rvalid,
+  input  logic        s_axil_rready,
+  output logic        irq_o,
+
+  output logic [Width-1:0]          q_o,
+  output logic [$clog2(MaxN)-2:0]   last_beat_o,  // n / 2 - 1
+  output logic                      complete_o,
+  output logic                      start_o,
+  output command_t                  command_o,    // stands until the command is done
+  input  status_t                   events_i,     // DONE and errors as pulses; BUSY and SENDING as they are
+  input  logic                      twiddles_loaded_i,
+  input  logic                      counting_i
+);
+
+  localparam int unsigned LogN = $clog2(MaxN);
+
+  logic [31:0] n_q, q_q;
+  logic [7:0] flags_q, irq_enable_q;
+  logic [19:0] cycles_q;
+  logic ring_good_q, have_twiddles_q, counted_q, ready_q;
+
+  // A write is decoded in the cycle before it is taken, while the bus must hold it still.
+  logic write_n_q, write_q_q, write_command_q, write_status_q, write_irq_q;
+  logic offered, busy;
+  assign offered = s_axil_awvalid && s_axil_wvalid && !ready_q && !s_axil_bvalid;
+  assign {s_axil_awready, s_axil_wready} = {2{ready_q}};
+  assign busy = events_i.busy || start_o;
+
+  function automatic logic writes(logic [7:0] addr);
+    return offered && s_axil_wstrb == '1 && s_axil_awaddr == addr;
+  endfunction
+
+  command_t command;
+  logic computes, malformed, malformed_q, needs_ring_q, needs_twiddles_q;
+  assign command  = s_axil_wdata;
+  assign computes = !(command.op inside {OpNone, OpTwiddles, OpWipe});
+  assign malformed = |{command.reserved13, command.reserved11, command.reserved6, command.reserved3}
+      || !(command.slot inside {SlotA, SlotB, SlotC})
+      || command.op == OpProduct && command.slot != SlotA
+      || command.op == OpAccumulate && command.slot == SlotA
+      || command.op inside {OpTwiddles, OpWipe} && (command.load != '0 || command.store);
+
+  status_t raised, status;
+  logic judged, accepted;
+  assign judged = write_command_q && !busy;
+  always_comb begin
+    raised                = events_i;
+    raised.error_busy     = busy && (write_command_q || write_n_q || write_q_q);
+    raised.error_command  = judged && malformed_q;
+    raised.error_ring     = judged && needs_ring_q && !ring_good_q;
+    raised.error_twiddles = judged && needs_twiddles_q && ring_good_q && !have_twiddles_q;
+    accepted = judged && !raised.error_command && !raised.error_ring && !raised.error_twiddles;
+
+    status      = {raised[31:8], flags_q};
+    status.busy = busy;
+  end
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      {ready_q, write_n_q, write_q_q, write_command_q, write_status_q, write_irq_q} <= '0;
+      {s_axil_bvalid, s_axil_rvalid, start_o, irq_o} <= '0;
+      {n_q, q_q, flags_q, irq_enable_q, cycles_q, have_twiddles_q, counted_q} <= '0;
+    end else begin
+      ready_q <= offered;
+      {write_n_q, write_q_q, write_command_q} <= {writes(AddrN), writes(AddrQ), writes(AddrCommand)};
+      {write_status_q, write_irq_q} <= {writes(AddrStatus), writes(AddrIrqEnable)};
+      s_axil_bvalid <= ready_q || s_axil_bvalid && !s_axil_bready;
+      s_axil_rvalid <= s_axil_rvalid ? !s_axil_rready : s_axil_arvalid;
+
+      if (write_n_q && !busy) n_q <= s_axil_wdata;
+      if (write_q_q && !busy) q_q <= s_axil_wdata;
+      if (write_irq_q) irq_enable_q <= s_axil_wdata[7:0];
+      flags_q <= flags_q & ~(write_status_q ? s_axil_wdata[7:0] : '0) | raised[7:0];
+      irq_o   <= |(flags_q & irq_enable_q);
+      start_o <= accepted;
+
+      if ((write_n_q || write_q_q) && !busy || start_o && command_o.op == OpTwiddles) have_twiddles_q <= 1'b0;
+      else if (twiddles_loaded_i) have_twiddles_q <= 1'b1;
+
+      counted_q <= counting_i;
+      if (counting_i) cycles_q <= counted_q ? cycles_q + 1'b1 : 20'd1;
+    end
+  end
+
+  assign s_axil_arready = !s_axil_rvalid;
+  assign q_o = q_q[Width-1:0];
+
+  logic [31:0] read_data;
+  logic readable;
+  always_comb begin
+    readable = 1'b1;
+    unique case (s_axil_araddr)
+      AddrId:        read_data = IdValue;
+      AddrBuild:     read_data = build_t'{units: 8'(Units), width: 8'(Width), max_n: 16'(MaxN)};
+      AddrN:         read_data = n_q;
+      AddrQ:         read_data = q_q;
+      AddrCommand:   read_data = '0;
+      AddrStatus:    read_data = status;
+      AddrIrqEnable: read_data = 32'(irq_enable_q);
+      AddrCycles:    read_data = 32'(cycles_q);
+      default:       {read_data, readable} = '0;
+    endcase
+  end
+
+  // For a power of two, the bits below it.
+  logic [LogN-1:0] below_n;
+  always_comb begin
+    below_n = '1;
+    for (int i = 8; i < LogN; i++) below_n[i] = |(n_q[LogN:0] >> (i + 1));
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (ready_q) s_axil_bresp <= {!(write_n_q || write_q_q || write_command_q || write_status_q || write_irq_q), 1'b0};
+    if (!s_axil_rvalid) {s_axil_rdata, s_axil_rresp} <= {read_data, !readable, 1'b0};
+    if (judged) command_o <= command;
+    {malformed_q, needs_ring_q, needs_twiddles_q} <= {malformed, command.op != OpWipe, computes};
+
+    ring_good_q <= n_q == 32'({below_n, 1'b1} ^ {1'b0, below_n}) && (q_q[LogN-1:0] & below_n) == LogN'(1)
+        && q_q >> Width == '0 && q_q[Width-1:8] != '0;
+    complete_o  <= (q_q[LogN:0] & n_q[LogN:0]) == '0;
+    last_beat_o <= below_n[LogN-1:1];
+  end
+
+endmodule
