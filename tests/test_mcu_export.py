@@ -40,7 +40,15 @@ def riscv(isa):
 
 BUILDS = [
     *((name, find_target(name).processor.architecture) for name in mcu.NAMES),
-    *(("cortex-m3", arm(cpu, hard)) for cpu in list(ARM)[1:] for hard in (False, True)),
+    *(
+        pytest.param(
+            "cortex-m3",
+            arm(cpu, hard),
+            marks=[] if hard == (cpu != "cortex-m33") else pytest.mark.full,
+        )
+        for cpu in list(ARM)[1:]
+        for hard in (False, True)
+    ),
     ("cortex-m3:stack", arm("cortex-m33", True)),
     ("rv32im", riscv("rv32imc")),
 ]

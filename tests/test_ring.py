@@ -117,7 +117,7 @@ def test_another_root_batches_and_threads(target):
         (256, 10**30, "host", "more than the 31 bits"),
         (256, 7681, "polymul:1,bits=12", "more than the 12 bits.* is 3329$"),
         (1024, 12289, "polymul:1,bits=12", "no prime of 12 bits works"),
-        (2048, 12289, "polymul:1", "from 256 to 1024"),
+        (2048, 12289, "polymul:1", "from 256 to 1024.*option ,n="),
         (100, 101, "host", "not a power of two"),
         (256, 3329, "cortex-m3", "no arithmetic for other rings"),
         (256, 3329, "polymul:3", "1, 2, 4, 8, 16 or 32"),
@@ -149,7 +149,7 @@ def test_bad_operands_and_roots():
 @pytest.fixture
 def operands(folder):
     a, b = RANDOM.integers(-3329, 3329, (2, 256))
-    (folder / "a.txt").write_text(f"# a comment\r\n{a.tolist()}\r\n", "utf-16")
+    (folder / "a.txt").write_text(f"# a comment,, \r\n{a.tolist()}\r\n", "utf-16")
     np.save("b.npy", b.astype(">i2"))
     return schoolbook.product(a, b, 3329)
 
@@ -162,6 +162,14 @@ def test_multiply_reads_and_writes_text_and_npy(operands):
     command(*MULTIPLY, "--output", "c.npy")
     assert np.load("c.npy").tolist() == operands
     assert "--force" in command(*MULTIPLY, "--output", "a.txt", status=1).stderr
+
+
+def test_multiply_reads_numpys_default_text(operands):
+    np.savetxt("b.txt", np.load("b.npy"), header="coefficients")
+    assert (
+        list(map(int, command("multiply", "a.txt", "b.txt", *MULTIPLY[3:]).stdout.split()))
+        == operands
+    )
 
 
 def test_a_waveform_is_one_flag_away(operands, folder):
@@ -177,7 +185,8 @@ def test_a_waveform_is_one_flag_away(operands, folder):
     ("data", "message"),
     [
         (b"1 2 3", "a.txt: it has 3 coefficients, and the ring needs 256"),
-        (b"1\n2 3.5", "a.txt: item 2 of line 2 is not a decimal integer"),
+        (b"1\n2 3.5", "a.txt: item 2 of line 2 is not an exact decimal integer"),
+        *((word, "item 1 of line 1") for word in (b"(3)", b"1.000", b"8.38E+06", b"#N/A")),
         (b"1,,2", "line 1 has an empty field"),
         (b"\xff\x00\x80", "neither text nor"),
         (b"\x93NUMPY\x01", "damaged .npy"),

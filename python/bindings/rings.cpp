@@ -58,7 +58,7 @@ class Ring {
 
 } // namespace
 
-void bind_rings(nb::module_ &m) {
+void bind_rings(const nb::module_ &m) {
     nb::class_<Ring>(m, "Ring")
         .def(nb::init<uint32_t, uint32_t, uint32_t>())
         .def_prop_ro("root", &Ring::root)

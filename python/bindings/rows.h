@@ -50,6 +50,6 @@ class Rows {
     size_t width_;
 };
 
-void bind_rings(nb::module_ &m);
+void bind_rings(const nb::module_ &m);
 
 #endif

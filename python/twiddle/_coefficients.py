@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from ._errors import LengthError, UnsupportedError
 
@@ -24,6 +25,18 @@ def _from_npy(data: bytes) -> list[int]:
     return list(map(int, array.flat))
 
 
+def _integer(word: str) -> int | None:
+    """Takes 12.0 and numpy.savetxt's 1.200e+01, but not a rounded 8.38E+06, nor 1.000, which may
+    be a thousand."""
+    if re.fullmatch(r"[-+]?[0-9]{1,100}", word):
+        return int(word)
+    found = re.fullmatch(r"[-+]?[0-9]{1,15}\.([0-9]{1,30})(?:[eE]\+?([0-9]{1,2}))?", word)
+    if not found or (len(found[1]) < int(found[2]) if found[2] else len(found[1]) == 3):
+        return None
+    value = Fraction(word)
+    return int(value) if value.denominator == 1 and abs(value) < 2**53 else None
+
+
 def _from_text(data: bytes) -> list[int]:
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
@@ -31,15 +44,17 @@ def _from_text(data: bytes) -> list[int]:
     except UnicodeError:
         raise UnsupportedError("it is neither text nor a .npy file") from None
     values = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, whole in enumerate(text.splitlines(), 1):
+        line = re.split(r"#(?:\s|$)", whole)[0].replace("\u2212", "-")
         if re.search(r"(?:^|[,;])\s*[,;]", line) and line.strip(" \t,;"):
             raise UnsupportedError(f"line {number} has an empty field")
-        for place, word in enumerate(re.findall(r'[^\s,;\[\](){}"]+', line.partition("#")[0]), 1):
-            if not re.fullmatch(
-                r"[-+]?[0-9]{1,100}", word
-            ):  # it may be secret, so it is not repeated
-                raise UnsupportedError(f"item {place} of line {number} is not a decimal integer")
-            values.append(int(word))
+        words = re.findall(r'[^\s,;\[\]{}"]+', line)
+        for place, word in enumerate(words, 1):
+            if (value := _integer(word)) is None:  # it may be secret, so it is not repeated
+                raise UnsupportedError(
+                    f"item {place} of line {number} is not an exact decimal integer"
+                )
+            values.append(value)
     return values
 
 

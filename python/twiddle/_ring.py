@@ -62,7 +62,10 @@ class Ring:
         import numpy as np
 
         # NumPy would turn a list that mixes huge and negative integers into floats.
-        array = value if isinstance(value, np.ndarray) else np.array(value, object)
+        try:
+            array = value if isinstance(value, np.ndarray) else np.array(value, object)
+        except ValueError:
+            raise LengthError("the polynomials of a batch differ in shape") from None
         if array.ndim == 0 or array.shape[-1] != self.n:
             raise LengthError(
                 f"a polynomial needs n = {self.n} coefficients, and the shape given is "

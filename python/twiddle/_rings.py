@@ -15,6 +15,7 @@ class RingLimits:
     least_n: int
     max_n: int
     q_bits: int
+    larger: str = ""  # how to get a target for a larger n
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def find_ring(n: int, q: int, root: int | None, target: str, limits: RingLimits)
     if n & n - 1 or not limits.least_n <= n <= limits.max_n:
         raise UnsupportedError(
             f"n = {n} is not a power of two from {limits.least_n} to {limits.max_n}, as the "
-            f"target {target} needs"
+            f"target {target} needs{limits.larger if n > limits.max_n else ''}"
         )
     if fault := _fault(n, q, target, limits.q_bits):
         nearest = _nearest_prime(n, q, 1 << limits.q_bits)

@@ -4,7 +4,7 @@
 module twiddle_polymul import twiddle_polymul_reg_pkg::*, twiddle_polymul_pkg::*; #(
   parameter int unsigned Units = 1,     // U: 1, 2, 4, 8, 16 or 32
   parameter int unsigned MaxN  = 1024,  // a power of two from 256 to 4096
-  parameter int unsigned Width = 30     // of q: 12 to 30, and more than log2(MaxN)
+  parameter int unsigned Width = 30     // of q: 12 to 30
 ) (
   input  logic        clk_i,
   input  logic        rst_ni,

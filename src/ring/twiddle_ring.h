@@ -29,6 +29,7 @@ int twiddle_ring_init(twiddle_ring *ring, uint32_t n, uint32_t q, uint32_t root)
 
 /* Subtracts q from a value below 2q if it can, in constant time. */
 static inline uint32_t twiddle_ring_fold(const twiddle_ring *ring, uint32_t value) {
+    // NOLINTNEXTLINE(misc-const-correctness): it misses that the barrier writes this
     uint32_t negative = 0U - ((value - ring->q) >> 31);
     __asm__("" : "+r"(negative));
     return value - ring->q + (negative & ring->q);

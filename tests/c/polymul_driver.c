@@ -61,9 +61,14 @@ int main(void) {
     };
     for (size_t i = 0; i < sizeof failures / sizeof *failures; i++) {
         fake = failures[i];
+        uint32_t out[256] = {1};
         p[0] = 1;
+        CHECK(twiddle_polymul_multiply(&core, out, p, p) == TWIDDLE_ERR_DEVICE && out[0] == 0);
         CHECK(twiddle_polymul_multiply(&core, p, p, p) == TWIDDLE_ERR_DEVICE);
-        CHECK(p[0] == 0 && core.status == fake.status);
+        CHECK(p[0] == 1 && core.status == fake.status);
     }
+    fake.status = TWIDDLE_POLYMUL_STATUS_BUSY;
+    CHECK(twiddle_polymul_set_ring(&core, 256, 7681, 0) == TWIDDLE_ERR_DEVICE &&
+          core.ring.n == 256);
     return 0;
 }

@@ -1,4 +1,4 @@
-"""cocotb tests of the multiplier, through its buses alone. test_polymul_rtl.py runs them."""
+"""cocotb tests of the multiplier, through its buses. test_polymul_rtl.py runs them."""
 
 import itertools
 
@@ -288,7 +288,11 @@ async def a_wipe_clears_every_slot_and_keeps_the_twiddles(dut):
     await core.set_ring(*max(each for each in schoolbook.RINGS if core.fits(*each)))
     loads = {slot: core.poly() for slot in (A, B, C)}
     assert await core.run(R.OP_NONE, C, loads) == loads[C]
+    await core.run(R.OP_PRODUCT, store=False)
+    inside = (dut.x, dut.y, dut.sums, dut.differences)  # each stage lies between two of these
+    assert all(int(each.value) for each in inside)
     await core.run(R.OP_WIPE, store=False)
+    assert not any(int(each.value) for each in inside)
     for slot in (A, B, C):
         assert await core.run(R.OP_NONE, slot) == [0] * core.n
     await core.check_product()

@@ -40,8 +40,12 @@ def multiply(
     with tempfile.TemporaryDirectory() as folder:
         trace = Path(folder) / "trace.vcd" if waveform else None
         product = arithmetic._run(RingOperation.MULTIPLY, *operands, waveform=trace).tolist()
-        files = [_files.Output(waveform, trace.read_bytes())] if waveform and trace else []
+        files = (
+            [_files.Output(waveform, trace.read_bytes(), secret=True)] if waveform and trace else []
+        )
     result = _coefficients.encode(product, npy=(output or "").lower().endswith(".npy"))
-    _files.write(*files, *([_files.Output(output, result)] if output else []), force=force)
+    _files.write(
+        *files, *([_files.Output(output, result, secret=True)] if output else []), force=force
+    )
     if not output:
         sys.stdout.write(result.decode())

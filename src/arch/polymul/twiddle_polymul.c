@@ -65,6 +65,9 @@ int twiddle_polymul_set_ring(twiddle_polymul *core, uint32_t n, uint32_t q, uint
         twiddle_ring_init(&ring, n, q, root) != 0) {
         return TWIDDLE_ERR_RING;
     }
+    if (read_status(core, REG(STATUS_BUSY))) { /* it would drop the writes to N and Q */
+        return TWIDDLE_ERR_DEVICE;
+    }
     core->ring.n = 0;
     core->bus.write(core->bus.context, REG(N), n);
     core->bus.write(core->bus.context, REG(Q), q);
@@ -87,19 +90,22 @@ int twiddle_polymul_run(twiddle_polymul *core, uint32_t op, uint32_t slot, const
     for (uint32_t i = 0; i < 3; i++) {
         command |= (uint32_t)(inputs[i] != NULL) << (REG(COMMAND_LOAD_SHIFT) + i);
     }
+    core->status = REG(STATUS_ERROR_COMMAND);
     bool good =
         op <= REG(OP_WIPE) && op != REG(OP_TWIDDLES) && slot <= REG(SLOT_C) && start(core, command);
+    bool out_is_input = out == a || out == b || out == c;
     for (size_t i = 0; good && i < 3; i++) {
         good = inputs[i] == NULL || core->bus.send(core->bus.context, inputs[i], n, true) == 0;
     }
+    good = good && (out == NULL || wait_for(core, REG(STATUS_SENDING)));
     if (good && out != NULL) {
-        good = wait_for(core, REG(STATUS_SENDING)) &&
-               core->bus.receive(core->bus.context, out, n) == 0;
+        out_is_input = false;
+        good = core->bus.receive(core->bus.context, out, n) == 0;
     }
     if (good && wait_for(core, 0)) {
         return 0;
     }
-    for (size_t i = 0; out != NULL && i < n; i++) {
+    for (size_t i = 0; out != NULL && !out_is_input && i < n; i++) {
         out[i] = 0;
     }
     return TWIDDLE_ERR_DEVICE;

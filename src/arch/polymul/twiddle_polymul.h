@@ -1,7 +1,8 @@
 /* Driver for the NTT multiplier. It reaches the core only through your callbacks, and needs no heap
- * and no library. One task uses a core at a time. Each call returns 0, TWIDDLE_ERR_RING or
- * TWIDDLE_ERR_DEVICE, and zeroes its output on failure. A polynomial is n words in [0, q). Valid
- * C++. */
+ * and no library. One task uses a core at a time. A polynomial is n words in [0, q). Valid C++.
+ *
+ * Each call returns 0, TWIDDLE_ERR_RING or TWIDDLE_ERR_DEVICE. A failure zeroes the output, unless
+ * that is an input which no result has yet replaced. */
 #ifndef TWIDDLE_POLYMUL_H
 #define TWIDDLE_POLYMUL_H
 
@@ -12,9 +13,10 @@
 extern "C" {
 #endif
 
-/* A beat is two words, the first in its low half, and `count` is always even. `send` and `receive`
- * return when the transfer is over: 0, or anything else to give up. `last` puts TLAST on the final
- * beat. */
+/* A beat is two words, the first in its low half, and `count` is always even. `last` puts TLAST on
+ * the final beat. `send` and `receive` return 0 when the transfer is over, or anything else to give
+ * up. The core then still waits for that transfer, and refuses all else: reset it, and then wipe it
+ * and set its ring. */
 typedef struct {
     void *context;
     uint32_t (*read)(void *context, uint32_t offset);

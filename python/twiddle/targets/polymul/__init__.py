@@ -27,7 +27,9 @@ class Multiplier(Target):
 
     def __init__(self, build: Build) -> None:
         self.build, self.name = build, build.name
-        self.rings = RingLimits(SIZES[0], build.max_n, build.width)
+        self.rings = RingLimits(
+            SIZES[0], build.max_n, build.width, ". Its option ,n= goes up to 4096"
+        )
         self.description = (
             "The NTT multiplier's RTL, simulated (also :2, :4, :16; options ,n=2048 and ,bits=12)"
         )

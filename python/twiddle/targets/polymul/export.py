@@ -31,15 +31,24 @@ coefficients in [0, q), the even one in its low half. The twiddle packet has the
 
 int product(const twiddle_polymul_bus *bus, uint32_t *out, const uint32_t *a, const uint32_t *b) {{
     twiddle_polymul core;
-    return twiddle_polymul_open(&core, bus)
-        || twiddle_polymul_set_ring(&core, 256, 3329, 0) /* once; the twiddles stay loaded */
-        || twiddle_polymul_multiply(&core, out, a, b)
-        || twiddle_polymul_wipe(&core);
+    int error = twiddle_polymul_open(&core, bus);
+    if (error != 0) return error;
+    error = twiddle_polymul_set_ring(&core, 256, 3329, 0); /* once; the twiddles stay loaded */
+    if (error == 0) error = twiddle_polymul_multiply(&core, out, a, b);
+    const int wiped = twiddle_polymul_wipe(&core);
+    return error != 0 ? error : wiped;
 }}
 ```
 
 Without the driver: write N and Q, write COMMAND = 0x6 and send the table. Then for each product
-write COMMAND = 0x1305, send two packets and receive one.
+write COMMAND = 0x1305, send two packets and receive one. Around every command:
+
+1. Write 0xff to STATUS, then write COMMAND.
+2. Read STATUS. If it has an error, the command was refused: send nothing.
+3. Send the packets. Unless one of them raises an error, receive the result.
+4. Wait for DONE in STATUS, or for its interrupt, and check the errors.
+
+A command that waits for a packet can be ended only by one, or by a reset.
 
 | Table | Ring |
 |---|---|

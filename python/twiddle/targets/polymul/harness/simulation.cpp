@@ -146,7 +146,7 @@ extern "C" twiddle_polymul *simulation_open(const char *waveform) {
                                                               : nullptr;
 }
 
-extern "C" void simulation_close(twiddle_polymul *core) {
+extern "C" void simulation_close(const twiddle_polymul *core) {
     delete &of(core->bus.context);
 }
 
@@ -163,6 +163,6 @@ extern "C" int simulation_operate(twiddle_polymul *core, uint32_t op, uint32_t *
 }
 
 // The clock runs only while the driver is on a bus.
-extern "C" uint64_t simulation_cycle(twiddle_polymul *core) {
+extern "C" uint64_t simulation_cycle(const twiddle_polymul *core) {
     return of(core->bus.context).cycle();
 }
