@@ -155,9 +155,12 @@ class Target(ABC):
         """Gives files for another project's build, by relative path."""
         raise UnsupportedError(f"the target {self.name} has nothing to export")
 
+    def _no_rings(self) -> UnsupportedError:
+        return UnsupportedError(f"the target {self.name} has no arithmetic for other rings")
+
     def find_ring(self, n: int, q: int, root: int | None = None) -> RingSpec:
         if self.rings is None:
-            raise UnsupportedError(f"the target {self.name} has no arithmetic for other rings")
+            raise self._no_rings()
         ring = find_ring(n, q, root, self.name, self.rings)
         self.require()
         return ring
@@ -171,10 +174,10 @@ class Target(ABC):
     ) -> None:
         """For a target with `rings`. Each operand is contiguous rows in [0, q), and may be
         overwritten. The results take the place of the first."""
-        raise NotImplementedError
+        raise self._no_rings()
 
     def measure_ring(self, ring: RingSpec) -> Iterator[Row]:
-        raise NotImplementedError
+        raise self._no_rings()
 
     def synth(self, *, fmax: bool) -> dict[str, object]:
         """Gives the area of the target's hardware, and if asked, its clock."""

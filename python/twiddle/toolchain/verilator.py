@@ -1,6 +1,5 @@
 """Turns RTL and a harness into a shared library, with Verilator and the host's compilers."""
 
-import importlib.metadata
 import importlib.util
 import os
 import re
@@ -13,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from .._errors import TargetError
+from . import packages
 from .cache import built, run_tool
 
 LEAST_VERSION = (5, 36)
@@ -49,7 +49,7 @@ def find() -> Verilator | None:
     if spec is None or spec.origin is None:
         return None
     root = Path(spec.origin).parent
-    return Verilator(str(root / "bin/verilator_bin"), root, importlib.metadata.version("verilator"))
+    return Verilator(str(root / "bin/verilator_bin"), root, str(packages.version("verilator")))
 
 
 def _compiler(variable: str, default: str) -> list[str]:

@@ -4,7 +4,6 @@ The modules that need the `mcu` extra are imported on use, so `export` works wit
 """
 
 import difflib
-import importlib.metadata
 import importlib.util
 import re
 import statistics
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING
 from ..._algorithms import KYBER, KYBER_90S, ML_KEM, Algorithm
 from ..._buffers import Readable, Writable
 from ..._errors import UnsupportedError
-from ...toolchain import cross
+from ...toolchain import cross, packages
 from .. import host
 from ..base import Operation, Profile, Row, Target
 from ..items import run_each
@@ -179,7 +178,7 @@ class Microcontroller(Target):
     def tools(self) -> dict[str, str]:
         return {
             "cross compiler": f"{self.firmware.compiler.version} {self.firmware.level}",
-            **{name: importlib.metadata.version(name) for name in ("unicorn", "capstone")},
+            **{name: str(packages.version(name)) for name in ("unicorn", "capstone")},
             f"{self.processor.name} model": self.processor.model,
         }
 
