@@ -7,9 +7,11 @@
 
 static const mlkem_params params = PARAMS;
 
-/* Declares the schedule `s`. */
-#define START                     \
-    SCHEDULE_MEMORY(K, 1) memory; \
+/* Declares the schedule `s`. Without the barrier, GCC 12 for RISC-V with frame pointers stores into
+ * a large frame before it has moved sp below it, where an interrupt would overwrite it. */
+#define START                            \
+    __asm__ volatile("" : : : "memory"); \
+    SCHEDULE_MEMORY(K, 1) memory;        \
     schedule *const s = STREAMING_START(memory, &params, STEPS)
 
 __attribute__((always_inline)) static inline int finish(schedule *s, int result) {
