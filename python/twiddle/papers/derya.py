@@ -36,8 +36,7 @@ def _cycles() -> Table:
         ),
         "We have no figure for those: they need Vivado or that cell library. `twiddle synth "
         "--fmax` gives our clock on an ECP5.",
-        "Area is in the next table, whose synthesis takes ten minutes unless it is "
-        "cached.",
+        "Area is in the next table, whose synthesis takes ten minutes unless it is cached.",
     ]
     title = f"{paper['source']}\n\nTable 4.2: cycles of the NTT / its inverse / a product"
     return Table(
