@@ -6,7 +6,7 @@ import support
 from support import TARGETS, tool
 from twiddle.targets import find_target
 from twiddle.targets.mcu import Microcontroller
-from twiddle.targets.mcu.firmware import Firmware
+from twiddle.targets.firmware.build import Firmware
 from twiddle.toolchain import cross
 
 NAMES = [each.name for each in TARGETS if isinstance(each, Microcontroller)]
@@ -47,10 +47,10 @@ def planted(name, file, old, new):
     target = built_by(name, "clang")
     usual = target.firmware
     target.firmware = Planted(
-        usual.processor,
         usual.backend,
         usual.algorithms[:1],
         usual.compiler,
+        usual.extras,
         change=(file, old, new),
     )
     return target

@@ -12,6 +12,7 @@ import pytest
 from kyber_py import ml_kem
 
 import kyber_model
+import lattice_models
 from twiddle._algorithms import ML_KEM, find_algorithm
 from twiddle._buffers import new_status
 from twiddle.targets import Operation, all_targets, find_target
@@ -82,24 +83,30 @@ def rejection_secret(dk, ct):
 
 
 def reference(alg):
-    return (
-        kyber_model.model(alg)
-        if alg.startswith("Kyber")
-        else getattr(ml_kem, alg.replace("-", "_"))
-    )
+    if alg.startswith("ML-KEM"):
+        return getattr(ml_kem, alg.replace("-", "_"))
+    return (kyber_model if alg.startswith("Kyber") else lattice_models).model(alg)
+
+
+def exchange(alg, seed, coins):
+    """ek, dk, ct and ss, computed by kyber-py or by the models beside it."""
+    if alg.startswith("Kyber"):
+        return kyber_model.exchange(alg, seed, coins)
+    if not alg.startswith("ML-KEM"):
+        return reference(alg).exchange(seed, coins)
+    ek, dk = reference(alg).key_derive(seed)
+    ss, ct = reference(alg)._encaps_internal(ek, coins)
+    return ek, dk, ct, ss
 
 
 class Case:
-    """One exchange and one rejection, computed by kyber-py."""
+    """One exchange and one rejection."""
 
     def __init__(self, alg, label="case"):
         self.alg = alg
-        self.seed, self.coins = stream(f"{label} seed", 64), stream(f"{label} coins", 32)
-        if alg.startswith("Kyber"):
-            self.ek, self.dk, self.ct, self.ss = kyber_model.exchange(alg, self.seed, self.coins)
-        else:
-            self.ek, self.dk = reference(alg).key_derive(self.seed)
-            self.ss, self.ct = reference(alg)._encaps_internal(self.ek, self.coins)
+        self.seed = stream(f"{label} seed", find_algorithm(alg).seed_bytes)
+        self.coins = stream(f"{label} coins", 32)
+        self.ek, self.dk, self.ct, self.ss = exchange(alg, self.seed, self.coins)
         self.bad_ct = flipped(self.ct, -1)
 
     @property

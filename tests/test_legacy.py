@@ -1,4 +1,4 @@
-"""Round-3 Kyber and Kyber-90s on the host, and how the superseded schemes are kept apart."""
+"""The superseded schemes on the host, and how they are kept apart."""
 
 import hashlib
 import json
@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-import kyber_model
 import twiddle
-from support import TARGETS, Case, as_rows, available, check_case, command, vectors
+from support import TARGETS, Case, as_rows, available, check_case, command, exchange, vectors
 from twiddle._algorithms import ALGORITHMS, find_algorithm
 from twiddle.targets import workload
 
@@ -17,8 +16,13 @@ SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
 FIELDS = {"seed": "keypair_coins", "coins": "encaps_coins", "ek": "pk", "dk": "sk"}
 
 
+def file_name(alg):
+    family = find_algorithm(alg).family
+    return alg.lower() + {"newhope": "cca-2020", "saber": ""}.get(family, "-r3")
+
+
 def listed_cases(alg):
-    cases = json.loads(vectors(f"kat/{alg.lower()}-r3.json").read_text())["cases"]
+    cases = json.loads(vectors(f"kat/{file_name(alg)}.json").read_text())["cases"]
     assert cases
     for case in cases:
         names = ("seed", "coins", "ek", "dk", "ct", "ss", "bad_ct", "bad_ss")
@@ -67,11 +71,11 @@ def test_the_submitters_cases_on_every_target(where, name):
 
 @pytest.mark.parametrize("name", SUPERSEDED)
 def test_the_submitters_file_of_a_hundred_records(name):
-    index = json.loads(vectors("kat/index.json").read_text())[f"{name.lower()}-r3"]
+    index = json.loads(vectors("kat/index.json").read_text())[file_name(name)]
     kem, seeds, text = twiddle.Kem(name), Drbg(bytes(range(48))), f"# {index['name']}\n\n"
     for count in range(100):
         random = Drbg(seed := seeds.draw(48))
-        ek, dk = kem.keygen(seed=random.draw(32) + random.draw(32))
+        ek, dk = kem.keygen(seed=b"".join(random.draw(32) for _ in index["keypair_coins_layout"]))
         sent = kem.encaps(ek, coins=random.draw(32))
         fields = {"seed": seed, "pk": ek, "sk": dk, "ct": sent.ciphertext, "ss": sent.shared_secret}
         text += (
@@ -85,7 +89,7 @@ def test_the_submitters_file_of_a_hundred_records(name):
 @pytest.mark.parametrize("name", SUPERSEDED)
 def test_the_benchmarks_known_answers(name):
     cases = [
-        kyber_model.exchange(name, *workload.case_inputs(find_algorithm(name), i))
+        exchange(name, *workload.case_inputs(find_algorithm(name), i))
         for i in range(workload.CASES)
     ]
     columns = b"".join(b"".join(column) for column in zip(*cases, strict=True))
@@ -112,8 +116,9 @@ def test_key_objects_refuse_them():
 
 
 @pytest.mark.parametrize("format", ["raw", "seed"])
-def test_the_command_line_takes_their_raw_keys_only(folder, format):
-    case, alg = Case("Kyber768"), ("--alg", "Kyber768")
+@pytest.mark.parametrize("name", ["Kyber768", "NewHope512", "Saber"])
+def test_the_command_line_takes_their_raw_keys_only(folder, name, format):
+    case, alg = Case(name), ("--alg", name)
     keygen = ("keygen", "--private", "dk", "--public", "ek", "--seed", case.seed.hex(), *alg)
     assert "--format raw" in command(*keygen, status=1).stderr
     assert list(folder.iterdir()) == []

@@ -8,7 +8,6 @@ import pytest
 import mcu
 import twiddle
 from support import Case, as_rows, check_case, flipped, rejection_secret, stream
-from twiddle._algorithms import ALGORITHMS
 
 pytestmark = pytest.mark.parametrize("name", mcu.NAMES)
 
@@ -16,7 +15,7 @@ pytestmark = pytest.mark.parametrize("name", mcu.NAMES)
 @pytest.mark.parametrize("compiler", mcu.COMPILERS)
 def test_every_algorithm(name, compiler):
     target = mcu.built_by(name, compiler)
-    for algorithm in ALGORITHMS:
+    for algorithm in target.algorithms:
         check_case(target, Case(algorithm.name))
 
 

@@ -8,14 +8,14 @@ import pytest
 import mcu
 from ring_model import decode
 from support import Case, Q, flipped, run, stream, tool, with_coefficient
-from twiddle._algorithms import ALGORITHMS, find_algorithm
+from twiddle._algorithms import find_algorithm
 from twiddle.targets import Operation
 
 pytest.importorskip("unicorn")
 
 import unicorn
 
-from twiddle.targets.mcu.calls import operate
+from twiddle.targets.firmware.machine import operate
 from watch import watched
 
 DEEPER = "-DTWIDDLE_EXTRA_WIPE_BYTES=512"
@@ -114,7 +114,7 @@ def test_validating_a_private_key(name, compiler):
 @pytest.mark.parametrize("name", mcu.NAMES)
 def test_the_same_for_every_algorithm(name, compiler, level):
     target = mcu.built_by(name, compiler, level)
-    for algorithm in ALGORITHMS:
+    for algorithm in target.algorithms:
         assert leaks(target, algorithm.name) == set()
 
 

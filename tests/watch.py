@@ -10,7 +10,7 @@ from unicorn import riscv_const as riscv
 from unicorn.unicorn_py3.unicorn import uclib
 
 from support import ROOT, run, tool
-from twiddle.targets.mcu.machine import STACK_BYTES
+from twiddle.targets.firmware.machine import STACK_BYTES
 from twiddle.toolchain.cache import built
 
 FAULTS = [

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from twiddle.targets import all_targets, host
 from twiddle.targets.mcu import Microcontroller
-from twiddle.targets.mcu.calls import count_case
-from twiddle.targets.mcu.machine import Machine
+from twiddle.targets.firmware.machine import count_case
 from twiddle.targets.workload import LONG_CASE, Workload, measured
 from twiddle.toolchain import cross
 
@@ -16,7 +15,7 @@ OUTPUT = Path(__file__).resolve().parent.parent / "python/twiddle/targets/mcu/fo
 
 def measure(target: Microcontroller) -> dict[str, object]:
     firmware = replace(target.firmware, compiler=cross.gcc(target.processor.architecture))
-    machine, sizes = Machine(target.processor, firmware.program), {}
+    machine, sizes = target.load(firmware.program), {}
     for algorithm in target.algorithms:
         workload = Workload(algorithm, host.portable())
         counts = (

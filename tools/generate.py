@@ -10,8 +10,11 @@ import avx2_tables
 import keccak_armv7m
 import keccak_rv32im
 import keccak_x86
+import noise_risqv
 import ntt_armv7m
+import ntt_risqv
 import ntt_rv32im
+import packing_risqv
 import plantard_spec
 import polymul_registers
 import portable_tables
@@ -28,6 +31,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "src/arch/avx2/avx2_pack_table.h": avx2_tables.pack,
     "src/arch/avx2/avx2_product_table.h": avx2_tables.product,
     "src/arch/avx2/avx2_sample_table.h": avx2_tables.sample,
+    "src/arch/portable/portable_crt_table.h": portable_tables.crt,
     "src/arch/portable/portable_keccak_table.h": portable_tables.keccak,
     "src/arch/portable/portable_ntt_table.h": portable_tables.ntt,
     "src/arch/portable/portable_product_table.h": portable_tables.product,
@@ -40,6 +44,12 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "src/arch/rv32im/rv32im_keccak_small.S": keccak_rv32im.small,
     "src/arch/rv32im/rv32im_ntt.S": ntt_rv32im.with_plantard,
     "src/arch/rv32im/rv32im_products.S": products_rv32im.generate,
+    "src/arch/risqv/risqv_noise.S": noise_risqv.by_sampler,
+    "src/arch/risqv/risqv_noise_mac.S": noise_risqv.with_mac,
+    "src/arch/risqv/risqv_noise_plus.S": noise_risqv.by_cbd,
+    "src/arch/risqv/risqv_ntt.S": ntt_risqv.generate,
+    "src/arch/risqv/risqv_packing.S": packing_risqv.plain,
+    "src/arch/risqv/risqv_packing_plus.S": packing_risqv.plus,
     "src/arch/plantard/plantard_gamma_table.h": plantard_spec.gamma_table,
     "src/hash/aes_sbox.h": aes_sbox.generate,
     "src/hash/sha256_table.h": sha2_tables.sha256,

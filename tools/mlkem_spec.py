@@ -4,6 +4,9 @@ N = 256
 Q = 3329
 ROOT = 17  # of order 256 mod Q
 
+# Saber multiplies in this ring and in its like mod 12289, where 7 has order 2048.
+CRT_RINGS = ((Q, ROOT), (12289, pow(7, 8, 12289)))
+
 
 def bit_reverse7(i: int) -> int:
     return int(f"{i:07b}"[::-1], 2)

@@ -41,7 +41,16 @@ ML_KEM = (
 )
 KYBER = tuple(_like(each, "Kyber{}", "kyber") for each in ML_KEM)
 KYBER_90S = tuple(_like(each, "Kyber{}-90s", "kyber90s") for each in ML_KEM)
-ALGORITHMS = ML_KEM + KYBER + KYBER_90S
+NEWHOPE = (
+    Algorithm("NewHope512", "newhope", 1, 928, 1888, 1120),
+    Algorithm("NewHope1024", "newhope", 1, 1824, 3680, 2208),
+)
+SABER = (
+    Algorithm("LightSaber", "saber", 2, 672, 1568, 736, seed_bytes=96),
+    Algorithm("Saber", "saber", 3, 992, 2304, 1088, seed_bytes=96),
+    Algorithm("FireSaber", "saber", 4, 1312, 3040, 1472, seed_bytes=96),
+)
+ALGORITHMS = ML_KEM + KYBER + KYBER_90S + NEWHOPE + SABER
 DEFAULT = "ML-KEM-768"
 
 _BY_NAME = {algorithm.name.lower(): algorithm for algorithm in ALGORITHMS}

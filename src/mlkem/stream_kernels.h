@@ -16,7 +16,8 @@
 #define noise_add32 BACKEND(noise_add32)
 void noise_add32(int16_t c[32], const uint8_t *in, size_t eta);
 
-/* ByteEncode_d(Compress_d(p)), for any coefficients and d in {4, 5, 10, 11}. `out` may be `p`. */
+/* ByteEncode_d(Compress_d(p)), for d in {4, 5, 10, 11}, of what `ntt_inverse` gives with noise and a
+ * message added. `out` may be `p`. */
 #define poly_compress BACKEND(poly_compress)
 void poly_compress(uint8_t *out, const poly *p, unsigned d);
 
@@ -55,8 +56,7 @@ void sum_add_encoded(poly_sum *sum, const uint8_t a[POLY_BYTES], const poly_fact
 #define entry_start BACKEND(entry_start)
 void entry_start(entry_cursor *entry, poly_sum *sum, const poly_factor *b);
 
-/* Feeds SampleNTT (Algorithm 7) a multiple of three bytes. Returns true once the product is added.
- */
+/* Feeds SampleNTT (Algorithm 7) a multiple of 24 bytes. Returns true once the product is added. */
 #define entry_take BACKEND(entry_take)
 bool entry_take(entry_cursor *entry, const uint8_t *in, size_t size);
 

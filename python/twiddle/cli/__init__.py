@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .. import Error, __version__
-from . import bench, decaps, encaps, export, keygen, multiply, profile, reproduce, synth, targets
+from . import bench, decaps, encaps, export, keygen, multiply, profile, reproduce, risqv, synth, targets
 from .terminal import printable
 
 app = typer.Typer(
@@ -30,6 +30,7 @@ for command in (
     export.export,
 ):
     app.command()(command)
+app.add_typer(risqv.app, name="risqv")
 
 
 def _show_version(wanted: bool) -> None:

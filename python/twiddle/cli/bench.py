@@ -1,5 +1,7 @@
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -52,9 +54,13 @@ def _print_counted(rows: Sequence[Row]) -> None:
         for field, heading in _COUNTS.items()
         if any(getattr(row, field) for row in rows)
     }
+    kernels = Counter(replace(row, subject="") for row in rows)
+    subjects = len({row.subject for row in rows if row.mode})
     lines = [
         (
-            row.subject if row.mode or "," in row.subject else "",
+            ""
+            if not row.mode and "," not in row.subject and kernels[replace(row, subject="")] >= subjects
+            else row.subject,
             row.op + (f" ({row.variant})" if row.variant else ""),
             *(number(getattr(row, field)) for field in shown),
         )

@@ -26,11 +26,20 @@ def _print(profile: Profile) -> None:
         )
     )
     print(*profile.notes, f"The {total.origin()}\n")
+    print_functions(profile)
+
+
+def to_json(profile: Profile) -> dict[str, object]:
+    functions = list(map(asdict, profile.functions))
+    return profile.total.to_json() | {"functions": functions, "notes": profile.notes}
+
+
+def print_functions(profile: Profile) -> None:
     rows = (
         [
             each.name,
             *map(number, (each.calls, each.instructions, each.cycles)),
-            f"{each.cycles / (total.cycles or 1):.1%}",
+            f"{each.cycles / (profile.total.cycles or 1):.1%}",
         ]
         for each in profile.functions
     )
@@ -57,7 +66,7 @@ def profile(
     ] = None,
     limit: Annotated[
         int,
-        typer.Option(min=1, max=10**12, metavar="N", help="Stop FILE.elf after N instructions."),
+        typer.Option(min=1, max=10**12, metavar="N", help="Stop FILE.elf after N instructions, or on RTL, cycles."),
     ] = 50_000_000,
     as_json: AsJson = False,
 ) -> None:
@@ -81,11 +90,7 @@ def profile(
             raise typer.BadParameter(f"{algorithm.name} has no {op}", param_hint="--op")
         profiles = [where.profile(algorithm, each) for each in operations]
     if as_json:
-        rows = [
-            each.total.to_json()
-            | {"functions": list(map(asdict, each.functions)), "notes": each.notes}
-            for each in profiles
-        ]
+        rows = list(map(to_json, profiles))
         print(json.dumps({"format": FORMAT, "tools": where.tools(), "rows": rows}, indent=1))
     else:
         for each in profiles:

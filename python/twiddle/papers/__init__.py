@@ -1,5 +1,5 @@
 """Each publication's result tables, with our figures beside its own. One module a publication."""
 
-from . import derya, huang
+from . import derya, fritzmann, huang
 
-PAPERS = {"huang": huang.tables, "derya": derya.tables}
+PAPERS = {"huang": huang.tables, "derya": derya.tables, "fritzmann": fritzmann.tables}

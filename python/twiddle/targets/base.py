@@ -189,5 +189,12 @@ class Target(ABC):
     def profile_program(
         self, elf: bytes, function: str, arguments: Sequence[str], limit: int
     ) -> Profile:
-        """Calls a function of the user's own program, for at most `limit` instructions."""
+        """Calls a function of the user's own program, for at most `limit` instructions, or on
+        RTL, cycles."""
         raise UnsupportedError(f"the target {self.name} does not count cycles by function")
+
+    def run_program(
+        self, elf: bytes, limit: int, wait_states: int, console: Callable[[bytes], object]
+    ) -> tuple[int, Profile]:
+        """Runs the user's own program from its entry point. Gives its exit status and its cost."""
+        raise UnsupportedError(f"the target {self.name} is not a core that runs whole programs")

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import product
 
-from .._algorithms import Algorithm
+from .._algorithms import NEWHOPE, SABER, Algorithm
 from .._buffers import Writable, new_status
 from .._errors import TargetError
 from .base import COINS, CT, DK, EK, SEED, SS, Column, Operation, Target
@@ -25,6 +25,11 @@ DIGESTS = {
     "Kyber512-90s": "276f51a34ae110c1adb520b4a987835207bc95855f4ca43592443768359b9cbb",
     "Kyber768-90s": "4d9b1c0cb6c0e727548529e1dc600b2dbee63b611c77b831ae0c2f0869e209c8",
     "Kyber1024-90s": "c900d954f1bb6c63c25c0cb4af237fd758b911ffa7812c2cc0fdd4982206858f",
+    "NewHope512": "684a60cfd2edd91dafc5ccc79ab3a27ee2c696b3ccfdae3457b96b48bb7fd3a5",
+    "NewHope1024": "d15f43020f8d51f7abd6667ab45391324255ac92dc67b9ae295e6814668927c7",
+    "LightSaber": "c6a5cde5c48ad35c4b33fd3dcc1aa89887b2ba3b89bc598336c473fef66a18f6",
+    "Saber": "49646d6891d863dfe880753a511f9be556d749a6d6eb7da0f204a1712b180970",
+    "FireSaber": "e995fcb8c54e00b387c0bc9baab85068ea87c6b4d7fb60c591581bad77c099f3",
 }
 
 
@@ -41,7 +46,10 @@ def case_inputs(algorithm: Algorithm, i: int) -> tuple[bytes, bytes]:
 
 
 def _needs_fourth_block(algorithm: Algorithm, i: int) -> bool:
-    """Whether three blocks of SHAKE128 are too few for some entry of the matrix of case i."""
+    """Whether three blocks of SHAKE128 are too few for some entry of the matrix of case i. NewHope
+    and Saber take the same stack whatever the seed, so for them any case will do."""
+    if algorithm in NEWHOPE + SABER:
+        return True
     d = case_inputs(algorithm, i)[0][:32]
     rho = hashlib.sha3_512(d if algorithm.superseded else d + bytes([algorithm.k])).digest()[:32]
     for indices in product(range(algorithm.k), repeat=2):

@@ -82,21 +82,23 @@ class Program:
         uses = Counter(name for _, _, name in labels)
         self.functions: dict[str, int] = {}
         self._sizes: dict[str, int] = {}
-        self._starts: list[int] = []
+        self.starts: list[int] = []
         self._names: list[str] = []
         end = 0
         for start, size, label in sorted(labels):
             name = label if uses[label] == 1 else f"{label}@{start:#x}"
             self.functions[name], self._sizes[name] = start, size
             if size or start >= end:  # a label inside a function does not split it
-                self._starts.append(start)
+                self.starts.append(start)
                 self._names.append(name)
                 end = start + size
 
     def function_at(self, address: int) -> str:
-        index = bisect.bisect_right(self._starts, address) - 1
-        inside = any(0 <= address - each.address < len(each.data) for each in self.segments)
-        return self._names[index] if inside and index >= 0 else "no known function"
+        index = bisect.bisect_right(self.starts, address) - 1
+        return self._names[index] if self.holds(address) and index >= 0 else "no known function"
+
+    def holds(self, address: int) -> bool:
+        return any(0 <= address - each.address < len(each.data) for each in self.segments)
 
     def size_of(self, functions: Iterable[str]) -> int:
         return sum(self._sizes[name] for name in functions)

@@ -81,6 +81,7 @@ def library(
     harness: Mapping[str, bytes],
     *,
     trace: bool,
+    level: str = "-Og",
 ) -> Path:
     """The model's class is Vtop. The harness is a flat folder of C and C++, and sees TRACE as 0 or
     1. Registers and memories start with whatever the harness has Verilator put there."""
@@ -133,15 +134,13 @@ def library(
             *(name for name in harness if name.endswith(".cpp")),
         ]
         (folder / "all.cpp").write_text("".join(f'#include "{name}"\n' for name in units), "utf-8")
-        run_tool(
-            [*cc, "-O2", "-fPIC", "-I.", "-c", *(name for name in harness if name.endswith(".c"))],
-            folder,
-        )
+        if plain := [name for name in harness if name.endswith(".c")]:
+            run_tool([*cc, "-O2", "-fPIC", "-I.", "-c", *plain], folder)
         objects = [str(runtime / "runtime.o"), *(path.name for path in folder.glob("*.o"))]
         run_tool(
             [
                 *cxx,
-                "-Og",
+                level,
                 f"-DTRACE={trace:d}",
                 "-I.",
                 "-Imodel",
@@ -157,4 +156,4 @@ def library(
         )
         shutil.rmtree(folder / "model")
 
-    return built(top, {**rtl, **harness}, [*recipe, *options], build) / "model.so"
+    return built(top, {**rtl, **harness}, [*recipe, *options, level], build) / "model.so"

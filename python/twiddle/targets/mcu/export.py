@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..._algorithms import DEFAULT, Algorithm
 from ...toolchain import sources
-from .firmware import library
+from ..firmware.build import library
 from .processors import Processor
 
 FOOTPRINTS = Path(__file__).parent / "footprints.json"  # written by tools/footprints.py

@@ -11,16 +11,13 @@ from unicorn import arm_const, riscv_const
 from ..._errors import TargetError, UnsupportedError
 from ...toolchain.program import Program
 from ..base import FunctionCost
+from ..firmware.machine import BUFFER_BYTES, LIMIT, STACK_BYTES, Count, Machine
 from .model import Block, Model
 from .model_cortex_m3 import CortexM3Model
 from .model_rv32im import Rv32imModel
 from .processors import Processor
 
-LIMIT = 50_000_000  # instructions; ten times the longest operation, unless it is built at -O0
-MAX_ARGUMENTS = 32
 PAGE = 4096
-STACK_BYTES = 256 * 1024
-BUFFER_BYTES = 1024 * 1024
 PAINT = b"\xa5"
 
 
@@ -71,27 +68,8 @@ _CORES = {
 }
 
 
-@dataclass(frozen=True)
-class Count:
-    result: int
-    functions: list[FunctionCost]
-    stack_bytes: int
-    variable: int  # instructions whose time depends on their operands
-
-    @property
-    def cycles(self) -> int:
-        return sum(each.cycles for each in self.functions)
-
-    @property
-    def instructions(self) -> int:
-        return sum(each.instructions for each in self.functions)
-
-
-class Machine:
-    """The program's memory, a stack and room for buffers, with unmapped pages between them.
-
-    No start-up code runs: data is loaded where it belongs. One thread uses a machine at a time.
-    """
+class Emulator(Machine):
+    """Unmapped pages lie between the parts of its memory. Its limit is in instructions."""
 
     def __init__(self, processor: Processor, program: Program, limit: int = LIMIT) -> None:
         if program.machine != processor.elf_machine:
@@ -162,36 +140,17 @@ class Machine:
         ):
             self.cpu.mem_map(start, size, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
 
-    def place(self, data: bytes) -> int:
-        """Gives the address of a copy, aligned to 8 bytes."""
-        address = self._free
-        if address + len(data) > self._buffers + BUFFER_BYTES:
-            raise UnsupportedError("buffers may take 1 MiB in all")
-        self._free += (len(data) + 7) // 8 * 8
-        self.cpu.mem_write(address, data)
-        return address
-
     def read(self, address: int, size: int) -> bytes:
         return bytes(self.cpu.mem_read(address, size))
 
-    def write_word(self, symbol: str, value: int) -> None:
-        self.cpu.mem_write(self.program.symbols[symbol], value.to_bytes(4, "little"))
-
-    def wipe_buffers(self) -> None:
-        self.cpu.mem_write(self._buffers, bytes(self._free - self._buffers))
-        self._free = self._buffers
+    def write(self, address: int, data: bytes) -> None:
+        self.cpu.mem_write(address, data)
 
     def call(self, function: str, *arguments: int) -> int:
-        """Gives the function's result as a signed word."""
         core, cpu = self.core, self.cpu
-        if len(arguments) > MAX_ARGUMENTS:
-            raise UnsupportedError(f"at most {MAX_ARGUMENTS} arguments can be passed")
-        for register, value in zip(core.arguments, arguments, strict=False):
-            cpu.reg_write(register, value % 2**32)
-        further = b"".join(
-            (value % 2**32).to_bytes(4, "little") for value in arguments[len(core.arguments) :]
-        )
-        cpu.mem_write(self.stack_top, further)
+        words = self._pass_arguments(arguments, len(core.arguments))
+        for register, word in zip(core.arguments, words, strict=False):
+            cpu.reg_write(register, word)
         cpu.reg_write(core.sp, self.stack_top)
         cpu.reg_write(core.link, self._exit | core.thumb)
         try:
@@ -217,7 +176,7 @@ class Machine:
 
     def _position(self, pc: int) -> str:
         where = f"at {pc:#010x}, in {self.program.function_at(pc)}"
-        if not any(0 <= pc - each.address < len(each.data) for each in self.program.segments):
+        if not self.program.holds(pc):
             where += (
                 f", called from {self.program.function_at(self.cpu.reg_read(self.core.link) - 2)}"
             )

@@ -10,7 +10,7 @@ from ..._algorithms import ML_KEM, Algorithm
 from ..._buffers import Polynomials, Readable, Writable
 from ..._errors import UnsupportedError
 from ..._rings import RingLimits, RingSpec
-from ...toolchain import sources, synthesis, verilator
+from ...toolchain import synthesis, verilator
 from .. import host
 from ..base import Operation, RingOperation, Row, Target
 from ..items import run_each
@@ -109,12 +109,7 @@ class Multiplier(Target):
         return export.folder(self.build)
 
     def synth(self, *, fmax: bool) -> dict[str, object]:
-        rtl, parameters = sources.rtl("polymul"), self.build.parameters
-        figures: dict[str, object] = {**synthesis.area(TOP, parameters, rtl)}
-        if fmax:
-            pins = {f"{TOP}_pins.sv": (sources.ROOT / f"rtl/polymul/{TOP}_pins.sv").read_bytes()}
-            figures["fmax_mhz"] = synthesis.clock_mhz(f"{TOP}_pins", parameters, rtl | pins)
-        return figures | {"tools": synthesis.tools()}
+        return synthesis.figures("polymul", TOP, self.build.parameters, fmax=fmax)
 
 
 def targets() -> list[Target]:

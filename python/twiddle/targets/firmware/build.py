@@ -12,7 +12,6 @@ from ...toolchain import cache, sources
 from ...toolchain.cross import Compiler
 from ..base import Operation
 from ..workload import measured
-from .processors import Processor
 
 if TYPE_CHECKING:
     from ...toolchain.program import Program
@@ -41,21 +40,16 @@ def entry_point(algorithm: Algorithm, operation: Operation) -> str:
 class Firmware:
     """Every algorithm on one back end, by one compiler."""
 
-    processor: Processor
     backend: str
     algorithms: Sequence[Algorithm]
     compiler: Compiler
+    extras: Sequence[Path] = ()  # further sources, to be measured beside the library's
     level: str = "-O2"
 
     def files(self) -> dict[str, bytes]:
-        harness = [
-            "link.ld",
-            "runtime.c",
-            *(path.name for path in HARNESS.glob(f"{self.processor.kernels}_*")),
-        ]
-        return library(self.backend, self.algorithms) | {
-            name: (HARNESS / name).read_bytes() for name in harness
-        }
+        harness = [HARNESS / "link.ld", HARNESS / "runtime.c", *self.extras]
+        files = {path.name: path.read_bytes() for path in harness}
+        return sources.with_headers(library(self.backend, self.algorithms) | files)
 
     @cached_property
     def folder(self) -> Path:

@@ -1,0 +1,49 @@
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from .. import _files
+from .._errors import TargetError
+from ..targets import find_target
+from .options import AsJson, target_option
+from .profile import FORMAT, MAX_ELF_MIB, print_functions, to_json
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Work with the RISC-V core.")
+
+
+def _show(text: bytes) -> None:
+    sys.stdout.buffer.write(text)
+    sys.stdout.buffer.flush()
+
+
+@app.command()
+def run(
+    elf: Annotated[str, typer.Argument(metavar="FILE.elf", help="Your own linked program.")],
+    target: Annotated[str, target_option("Which units the core has.")] = "risqv",
+    limit: Annotated[
+        int, typer.Option(min=1, max=10**12, metavar="N", help="Stop it after N cycles.")
+    ] = 20_000_000,
+    wait_states: Annotated[
+        int, typer.Option(min=0, max=100, metavar="N", help="Memory answers N cycles late.")
+    ] = 0,
+    profile: Annotated[bool, typer.Option("--profile", help="Show cycles by function.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run a program on the core's RTL, and show what it prints."""
+    where, printed = find_target(target), bytearray()
+    where.require()
+    with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
+        status, cost = where.run_program(data, limit, wait_states, printed.extend if as_json else _show)
+    if as_json:
+        result = {"status": status, "output": printed.decode(errors="replace"), **to_json(cost)}
+        print(json.dumps({"format": FORMAT, "tools": where.tools(), **result}, indent=1))
+    else:
+        if profile:
+            print()
+            print_functions(cost)
+        summary = f"{cost.total.cycles:,} cycles, {cost.total.instructions:,} instructions"
+        print(f"{where.name}: {summary}; {cost.total.origin()}", file=sys.stderr)
+    if status != 0:
+        raise TargetError(f"the program ended with status {status}")

@@ -1,0 +1,159 @@
+"""Tables 2 to 7 of Fritzmann, Sigl and Sepúlveda, on our core with the paper's instructions."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from .._algorithms import find_algorithm
+from ..targets import Row, find_target
+from ..targets.risqv import Core
+from ..targets.risqv.variants import TOP, VARIANTS
+from ..toolchain import sources, synthesis
+from .table import Table, joined, published
+
+_BUILDS = {
+    "baseline": "risqv:off",
+    "opt. arithmetic": "risqv:arithmetic",
+    "opt. sampling": "risqv:sampling",
+    "opt. (all)": "risqv",
+}
+_ENDS = {"baseline": "risqv:off", "opt.": "risqv"}
+_HEADINGS = ["algorithm", "build", "published", "ours"]
+_OTHERS = "The paper's rows for other authors' work are left out."
+
+
+def _core(name: str) -> Core:
+    target = find_target(name)
+    target.require()
+    assert isinstance(target, Core)
+    return target
+
+
+@cache
+def _kernels(target: str, algorithm: str) -> dict[tuple[str, str | None], int | None]:
+    rows = _core(target).kernel_rows(find_algorithm(algorithm))
+    return {(row.op, row.variant): row.cycles for row in rows}
+
+
+def _kernel_rows(table: str, ops: Sequence[str]) -> list[list[str]]:
+    rows = []
+    for algorithm, cells in published("fritzmann")[table].items():
+        for (build, target), theirs in zip(_ENDS.items(), cells, strict=True):
+            found = _kernels(target, algorithm)
+            ours = [found.get((op, None), found.get((f"{op}-basemul", None))) for op in ops]
+            shown = (" / ".join(f"{cell:,}" if cell else "-" for cell in each) for each in (theirs, ours))
+            rows.append([algorithm, build, *shown])
+    return rows
+
+
+def _transforms() -> Table:
+    notes = [
+        "Our cycles are counted by RTL simulation, with memory that does not wait. Kyber needs no "
+        "bit reversal.",
+        "Our core has none of the PULP hardware loops and post-increment that the paper's has. Its "
+        "baseline is plain C, and ours is tuned RV32IM.",
+        _OTHERS,
+    ]
+    title = f"{published('fritzmann')['source']}\n\nTable 2: cycles of the NTT / its inverse / bit reversal"
+    return Table(title, _HEADINGS, _kernel_rows("table2", ("ntt", "intt", "bit-reversal")), 2, notes)
+
+
+def _saber() -> Table:
+    from ..targets.risqv.kernels import saber_products
+
+    whole = dict(saber_products(_core("risqv").machine(), "risqv"))["multiply"]
+
+    def spent(function: str) -> tuple[int, int]:
+        found = [each for each in whole.functions if each.name == f"twiddle_{function}"]
+        return sum(each.cycles for each in found), sum(each.calls for each in found)
+
+    crt = spent("saber_finish")[0]
+    ours = [
+        whole.cycles,
+        *(cycles // calls for cycles, calls in map(spent, ("risqv_forward", "risqv_inverse"))),
+        (whole.cycles - crt) // 2,
+        crt,
+        *(_kernels(target, "Saber")["multiply", "toom-cook"] for target in _ENDS.values()),
+    ]
+    rows = [
+        [what, joined([theirs]), joined([cycles])]
+        for (what, theirs), cycles in zip(published("fritzmann")["table3"].items(), ours, strict=True)
+    ]
+    notes = [
+        "The paper uses three primes and pads to 512 coefficients. With signed coefficients, the "
+        "unit's own two primes are enough, and no padding.",
+        "So the paper keeps Toom-Cook, and on this core we keep the NTT.",
+    ]
+    return Table("Table 3: cycles of a product in Saber", ["what", "published", "ours"], rows, 1, notes)
+
+
+def _sampling() -> Table:
+    notes = ["Kyber's uniform polynomial is never stored whole, so ours includes its product.", _OTHERS]
+    rows = _kernel_rows("table4", ("shake256", "uniform", "binomial"))
+    title = "Table 4: cycles of SHAKE256 on 32 bytes / a uniform polynomial / a binomial one"
+    return Table(title, _HEADINGS, rows, 2, notes)
+
+
+@cache
+def _operations(target: str, algorithm: str, seeds: int) -> list[Row]:
+    rows = _core(target).measure(find_algorithm(algorithm), seeds)
+    return [next(rows) for _ in range(3)]
+
+
+def _cycles(seeds: int) -> Table:
+    rows = [
+        [algorithm, build, joined(theirs), joined(row.cycles for row in _operations(target, algorithm, seeds))]
+        for algorithm, cells in published("fritzmann")["table5"].items()
+        for (build, target), theirs in zip(_BUILDS.items(), cells, strict=True)
+    ]
+    notes = [
+        "The paper has Kyber's round 2 and NewHope of 2019; ours are round 3 and 2020, which hash "
+        "about as much. Ours include wiping.",
+        _OTHERS,
+    ]
+    return Table("Table 5: cycles of keygen / encaps / decaps", _HEADINGS, rows, 2, notes)
+
+
+def _code(seeds: int) -> Table:
+    rows = [
+        [algorithm, build, joined([theirs]), joined([_operations(target, algorithm, seeds)[0].code_bytes])]
+        for algorithm, cells in published("fritzmann")["table6"].items()
+        for (build, target), theirs in zip(_ENDS.items(), cells, strict=True)
+    ]
+    notes = [_OTHERS, "Area is in the next table, whose synthesis takes five minutes unless it is cached."]
+    return Table("Table 6: bytes of code", _HEADINGS, rows, 2, notes)
+
+
+def _area() -> Table:
+    builds = {each.name: each.parameters for each in VARIANTS}
+    blocks: dict[str, list[tuple[str, dict[str, int]]]] = {
+        "without accelerators": [(TOP, builds["risqv:off"])],
+        "RISQ-V": [(TOP, builds["risqv"])],
+        "NTT and modular arithmetic unit": [("twiddle_pq_ntt", {"Cross": 0}), ("twiddle_pq_address", {})],
+        "Keccak round": [("twiddle_pq_keccak", {})],
+        "binomial sampler": [("twiddle_pq_sampler", {})],
+        "multiplier with pq.mac": [("twiddle_risqv_multiplier", {}), ("twiddle_pq_mac", {})],
+    }
+    rows = []
+    for what, theirs in published("fritzmann")["table7"].items():
+        areas = [synthesis.area(*each, sources.rtl("risqv")) for each in blocks.get(what, [])]
+        ours = [sum(each[kind] for each in areas) for kind in ("lut", "ff", "dsp", "bram") if areas]
+        rows.append([what, joined(theirs), joined(ours)])
+    notes = [
+        "Ours are estimated by Yosys, and the published ones by Vivado, so they are not like for "
+        "like. Yosys has no such setting for low area.",
+        "The paper's first four rows are the whole PULPino system with its memories, and ours are "
+        "the core alone: compare what the accelerators add.",
+        _OTHERS,
+        "Tables 8 and 9, the ASIC's area, clock, power and energy, are not reproduced: they need the "
+        "paper's 65 nm library, which is not available.",
+    ]
+    return Table("Table 7: LUT / FF / DSP / BRAM", ["what", "published", "ours"], rows, 1, notes)
+
+
+def tables(seeds: int) -> Iterator[Table]:
+    yield _transforms()
+    yield _saber()
+    yield _sampling()
+    yield _cycles(seeds)
+    yield _code(seeds)
+    yield _area()

@@ -1,0 +1,146 @@
+"""What the targets share that run cross-compiled firmware, and count its cycles."""
+
+import difflib
+import importlib.util
+import re
+import statistics
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from ..._algorithms import Algorithm
+from ..._buffers import Readable, Writable
+from ..._errors import UnsupportedError
+from .. import host
+from ..base import Operation, Profile, Row, Target
+from ..items import run_each
+from ..workload import LONG_CASE, Workload, measured
+from .build import Firmware
+from .machine import LIMIT, Count, Machine, count_case, operate
+
+if TYPE_CHECKING:
+    from ...toolchain.program import Program
+
+
+def missing_packages(packages: Mapping[str, str], extra: str) -> str | None:
+    """Takes their names by the modules that they bring."""
+    absent = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
+    if not absent:
+        return None
+    return (
+        f"it needs {', '.join(absent)}. Install Twiddle's {extra} extra: pip install "
+        f"'.[{extra}]' in a clone"
+    )
+
+
+def _argument(machine: Machine, text: str) -> int:
+    if found := re.fullmatch(r"buffer:([0-9]{1,7})", text):
+        return machine.place(bytes(int(found[1])))
+    if re.fullmatch(r"-?(0x[0-9a-fA-F]{1,8}|[0-9]{1,10})", text):
+        value = int(text, 16 if "x" in text else 10)
+        if -(2**31) <= value < 2**32:
+            return value
+    if text in machine.program.symbols:
+        return machine.program.symbols[text]
+    raise UnsupportedError(f"the argument {text!r} is not a 32-bit number, a symbol or buffer:SIZE")
+
+
+def _require_function(program: "Program", function: str) -> None:
+    if function in program.functions:
+        return
+    if same := [name for name in program.functions if name.startswith(f"{function}@")]:
+        raise UnsupportedError(f"several functions have that name. Choose from: {', '.join(same)}")
+    close = difflib.get_close_matches(function, program.functions)
+    hint = f"Did you mean {' or '.join(close)}?" if close else "It may be inlined, or stripped."
+    raise UnsupportedError(f"it has no function {function!r}. {hint}")
+
+
+class FirmwareTarget(Target):
+    backend: str
+    method: Literal["model", "rtl"]
+    model_error: str | None = None
+
+    @property
+    @abstractmethod
+    def firmware(self) -> Firmware: ...
+
+    @abstractmethod
+    def load(self, program: "Program", limit: int = LIMIT) -> Machine: ...
+
+    @abstractmethod
+    def kernel_rows(self, algorithm: Algorithm) -> Sequence[Row]: ...
+
+    def machine(self) -> Machine:
+        return self.load(self.firmware.program)
+
+    def run(
+        self,
+        algorithm: Algorithm,
+        operation: Operation,
+        inputs: Sequence[Readable],
+        outputs: Sequence[Writable],
+        status: Writable,
+    ) -> None:
+        machine = self.machine()
+        run_each(
+            partial(operate, machine, machine.call, algorithm, operation), inputs, outputs, status
+        )
+
+    def _row(self, subject: str, op: str, counts: Sequence[Count]) -> Row:
+        return Row(
+            self.name,
+            self.backend,
+            subject,
+            op,
+            self.method,
+            cycles=round(statistics.mean(each.cycles for each in counts)),
+            instructions=round(statistics.mean(each.instructions for each in counts)),
+            stack_bytes=max(each.stack_bytes for each in counts),
+            model_error=self.model_error,
+        )
+
+    def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
+        machine, workload = self.machine(), Workload(algorithm, host.portable())
+        code_bytes = self.firmware.code_bytes(algorithm)
+        for operation in measured(algorithm):
+            *counts, long = (
+                count_case(machine, self.name, workload, operation, i)
+                for i in (*range(seeds), LONG_CASE)
+            )
+            row = self._row(algorithm.name, operation.label, counts)
+            stack_bytes = max(each.stack_bytes for each in (*counts, long))
+            yield replace(row, mode="single", stack_bytes=stack_bytes, code_bytes=code_bytes)
+        yield from (replace(row, subject=algorithm.name) for row in self.kernel_rows(algorithm))
+
+    def _kernel_row(self, program: "Program", op: str, variant: str | None, count: Count) -> Row:
+        code_bytes = program.size_of({each.name for each in count.functions})
+        return replace(self._row("", op, [count]), variant=variant, code_bytes=code_bytes)
+
+    def profile(self, algorithm: Algorithm, operation: Operation) -> Profile:
+        count = count_case(
+            self.machine(), self.name, Workload(algorithm, host.portable()), operation, 0
+        )
+        return Profile(self._row(algorithm.name, operation.label, [count]), count.functions)
+
+    def profile_program(
+        self, elf: bytes, function: str, arguments: Sequence[str], limit: int
+    ) -> Profile:
+        from ...toolchain.program import Program
+
+        program = Program(elf)
+        quick, counted = (self.load(program, limit) for _ in range(2))
+        _require_function(program, function)
+        if self.method == "model":  # counting is slow there, and this finds a hang sooner
+            quick.call(function, *(_argument(quick, each) for each in arguments))
+        count = counted.count(function, *(_argument(counted, each) for each in arguments))
+        notes = [f"It returned {count.result}."]
+        if count.variable:
+            notes.append(
+                f"The time of {count.variable:,} divisions or long multiplications depends on "
+                "their operands, which the model does not follow."
+            )
+        return Profile(
+            replace(self._row(function, "call", [count]), backend="elf"), count.functions, notes
+        )

@@ -1,0 +1,122 @@
+"""What calls the functions of a linked program, and operations as such calls."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from ..._algorithms import Algorithm
+from ..._errors import UnsupportedError
+from ..base import FunctionCost, Operation
+from ..workload import Workload
+from .build import entry_point
+
+if TYPE_CHECKING:
+    from ...toolchain.program import Program
+
+Result = TypeVar("Result")
+
+LIMIT = 50_000_000  # ten times the longest operation, unless it is built at -O0
+MAX_ARGUMENTS = 32
+STACK_BYTES = 256 * 1024
+BUFFER_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Count:
+    result: int
+    functions: list[FunctionCost]
+    stack_bytes: int
+    variable: int = 0  # instructions whose time depends on their operands, if it was modelled
+
+    @property
+    def cycles(self) -> int:
+        return sum(each.cycles for each in self.functions)
+
+    @property
+    def instructions(self) -> int:
+        return sum(each.instructions for each in self.functions)
+
+
+class Machine(ABC):
+    """The program's memory, a stack and room for buffers.
+
+    No start-up code runs: data is loaded where it belongs. One thread uses a machine at a time.
+    """
+
+    program: "Program"
+    stack_top: int
+    _buffers: int
+    _free: int
+
+    @abstractmethod
+    def read(self, address: int, size: int) -> bytes: ...
+
+    @abstractmethod
+    def write(self, address: int, data: bytes) -> None: ...
+
+    @abstractmethod
+    def call(self, function: str, *arguments: int) -> int:
+        """Gives the function's result as a signed word."""
+
+    @abstractmethod
+    def count(self, function: str, *arguments: int) -> Count: ...
+
+    def place(self, data: bytes) -> int:
+        """Gives the address of a copy, aligned to 8 bytes."""
+        address = self._free
+        if address + len(data) > self._buffers + BUFFER_BYTES:
+            raise UnsupportedError("buffers may take 1 MiB in all")
+        self._free += (len(data) + 7) // 8 * 8
+        self.write(address, data)
+        return address
+
+    def write_word(self, symbol: str, value: int) -> None:
+        self.write(self.program.symbols[symbol], value.to_bytes(4, "little"))
+
+    def wipe_buffers(self) -> None:
+        self.write(self._buffers, bytes(self._free - self._buffers))
+        self._free = self._buffers
+
+    def _pass_arguments(self, arguments: Sequence[int], registers: int) -> list[int]:
+        """Gives those that go in registers, and puts the others on the stack."""
+        if len(arguments) > MAX_ARGUMENTS:
+            raise UnsupportedError(f"at most {MAX_ARGUMENTS} arguments can be passed")
+        words = [value % 2**32 for value in arguments]
+        self.write(
+            self.stack_top, b"".join(word.to_bytes(4, "little") for word in words[registers:])
+        )
+        return words[:registers]
+
+
+def operate(
+    machine: Machine,
+    call: Callable[..., Result],
+    algorithm: Algorithm,
+    operation: Operation,
+    inputs: Sequence[bytes],
+) -> tuple[Result, list[bytearray]]:
+    """`call` is the machine's `call` or `count`."""
+    widths = [column.width(algorithm) for column in operation.outputs]
+    try:
+        outputs = [machine.place(b"\xaa" * width) for width in widths]
+        given = [machine.place(data) for data in inputs]
+        if operation.inputs[-1].random:
+            machine.write_word("harness_randomness", given.pop())
+        result = call(entry_point(algorithm, operation), *outputs, *reversed(given))  # ct, then dk
+        return result, [
+            bytearray(machine.read(*each)) for each in zip(outputs, widths, strict=True)
+        ]
+    finally:
+        machine.wipe_buffers()
+
+
+def count_case(
+    machine: Machine, target: str, workload: Workload, operation: Operation, i: int
+) -> Count:
+    case = range(i, i + 1)
+    count, outputs = operate(
+        machine, machine.count, workload.algorithm, operation, workload.inputs(operation, case)
+    )
+    workload.verify(target, operation, outputs if count.result == 0 else [], case)
+    return count

@@ -1,0 +1,76 @@
+"""One build of the core as a folder: its RTL, the library for it, and an example that links."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..._algorithms import DEFAULT, Algorithm, listing
+from ...toolchain import sources
+from ..firmware.build import library
+from .variants import TOP, Variant
+
+EXAMPLE = Path(__file__).parent / "example"
+
+_README = """\
+# Twiddle's RISC-V core, with {title}
+
+A four-stage RV32IMC core with CV32E40P's timing and buses, exported for the target `{target}`.
+Its library has {names}.
+
+| Here | Is |
+|---|---|
+| `rtl/` | SystemVerilog with no vendor primitives. `files.f` has the order to read it in |
+| `library/` | Freestanding C and assembly for these units, with a `CMakeLists.txt` |
+| `library/twiddle/risqv.h` | The added instructions, for C and assembly under stock GCC or Clang |
+| `example/` | Start-up code, a linker script, the simulator's devices, and one exchange |
+| `INSTRUCTIONS.md` | What each instruction does, the ports, and what a context switch must save |
+
+    make
+    twiddle risqv run example.elf --target {target}
+
+That needs `riscv64-unknown-elf-gcc`; the Makefile says how to use Clang. For a program of your own,
+`make -B PROGRAM=yours.c`. What `main` returns is the exit status.
+
+The parameters of `rtl/{top}.sv` default to this build: {parameters}.
+An instruction whose unit is left out traps.
+
+The library needs `memcpy`, `memset` and `twiddle_randombytes`, which returns 0 only if it filled its
+buffer from a cryptographic source. Each call wipes the stack that it used, to a depth that is checked
+for -O2, -Os and -O0. With other flags, add `-DTWIDDLE_EXTRA_WIPE_BYTES=512`, and leave link-time
+optimisation off. `twiddle bench --target {target} --alg NAME` gives the stack and code that it takes.
+"""
+
+
+def _example(shown: Algorithm) -> dict[str, bytes]:
+    files = {f"example/{path.name}": path.read_bytes() for path in EXAMPLE.iterdir()}
+    main = files["example/main.c"].decode().replace(DEFAULT, shown.name)
+    main = main.replace("mlkem768", shown.symbol).replace("MLKEM768", shown.symbol.upper())
+    if shown.superseded:
+        main = main.replace("mlkem.h", "legacy.h")
+    return {"Makefile": files.pop("example/Makefile"), **files, "example/main.c": main.encode()}
+
+
+def folder(variant: Variant, algorithms: Sequence[Algorithm]) -> dict[str, bytes]:
+    rtl = {f"rtl/{name}": text for name, text in sources.rtl("risqv").items()}
+    for name, value in variant.parameters.items():
+        pattern = rf"(parameter bit +{name} *= )1".encode()
+        rtl[f"rtl/{TOP}.sv"] = re.sub(pattern, rb"\g<1>%d" % value, rtl[f"rtl/{TOP}.sv"])
+    software = library(variant.backend, algorithms)
+    software["twiddle/risqv.h"] = (sources.ROOT / "include/twiddle/risqv.h").read_bytes()
+    software["CMakeLists.txt"] = sources.cmake_lists(software, "-O2 -fno-lto")
+    readme = _README.format(
+        title=variant.title,
+        target=variant.name,
+        names=listing(algorithms),
+        top=TOP,
+        parameters=", ".join(f"`{name}` {value}" for name, value in variant.parameters.items()),
+    )
+    return {
+        "README.md": readme.encode(),
+        "LICENSE": software.pop("LICENSE"),
+        "INSTRUCTIONS.md": (sources.ROOT / "risqv-instructions.md").read_bytes(),
+        "files.f": "".join(f"{name}\n" for name in rtl).encode(),
+        **rtl,
+        **{f"library/{name}": text for name, text in software.items()},
+        **_example(next((each for each in algorithms if each.name == DEFAULT), algorithms[0])),
+    }

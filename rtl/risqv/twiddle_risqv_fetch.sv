@@ -1,0 +1,84 @@
+// The fetch stage: keeps two words ahead over OBI, and cuts them into instructions. A redirect asks for its
+// target in the same cycle. No request depends on the bus' own signals within a cycle.
+module twiddle_risqv_fetch (
+  input  logic        clk_i,
+  input  logic        rst_ni,
+  input  logic        redirect_i,  // the first one starts it
+  input  logic [31:1] target_i,
+
+  output logic        valid_o,
+  input  logic        ready_i,
+  output logic [31:0] instruction_o,
+  output logic [31:1] pc_o,
+
+  output logic        req_o,
+  input  logic        gnt_i,
+  output logic [31:0] addr_o,
+  input  logic        rvalid_i,
+  input  logic [31:0] rdata_i
+);
+
+  logic started_q, held_q, launched_q, launch;
+  logic [31:2] last_q, held_address_q, address;
+  logic [1:0] owed_q, stale_q, stored_q;  // responses to come; those of them to drop; words in the queue
+  logic [1:0][31:0] queue_q;
+
+  assign address = redirect_i ? target_i[31:2] : last_q + 30'(launched_q);
+  assign launch  = !held_q && (redirect_i ? !owed_q[1] : started_q && 3'(owed_q) + 3'(stored_q) < 3'd2);
+  assign req_o   = held_q || launch;
+  assign addr_o  = {held_q ? held_address_q : address, 2'b0};
+
+  logic arrives, have_word, have_half_q, compressed, skips, take_word, pop, push;
+  logic [31:0] word;
+  logic [15:0] half_q, low;
+
+  assign arrives       = rvalid_i && stale_q == '0;
+  assign have_word     = stored_q != '0 || arrives;
+  assign word          = stored_q != '0 ? queue_q[0] : rdata_i;
+  assign low           = have_half_q ? half_q : pc_o[1] ? word[31:16] : word[15:0];
+  assign compressed    = low[1:0] != 2'b11;
+  assign instruction_o = {pc_o[1] ? word[15:0] : word[31:16], low};
+
+  // After a jump to the middle of a word, the first half of a long instruction takes a cycle.
+  assign skips     = pc_o[1] && !have_half_q && !compressed;
+  assign valid_o   = have_half_q && compressed || have_word && !skips;
+  assign take_word = have_word && (skips || ready_i && !(have_half_q && compressed));
+  assign pop       = take_word && stored_q != '0;
+  assign push      = arrives && (stored_q != '0 || !take_word);
+
+  always_ff @(posedge clk_i or negedge rst_ni) begin
+    if (!rst_ni) begin
+      {started_q, held_q, launched_q, owed_q, stale_q, stored_q, have_half_q} <= '0;
+    end else begin
+      started_q  <= started_q || redirect_i;
+      held_q     <= req_o && !gnt_i;
+      launched_q <= launch;
+      owed_q     <= owed_q + 2'(launch) - 2'(rvalid_i);
+      if (redirect_i) begin
+        stale_q     <= owed_q - 2'(rvalid_i);
+        stored_q    <= '0;
+        have_half_q <= 1'b0;
+      end else begin
+        stale_q  <= stale_q - 2'(rvalid_i && !arrives);
+        stored_q <= stored_q + 2'(push) - 2'(pop);
+        if (skips && have_word) have_half_q <= 1'b1;
+        else if (valid_o && ready_i) have_half_q <= pc_o[1] ^ compressed;
+      end
+    end
+  end
+
+  logic [31:1] after_short, after_long;
+  assign after_short = pc_o + 31'd1;
+  assign after_long  = pc_o + 31'd2;
+
+  always_ff @(posedge clk_i) begin
+    last_q <= address;
+    if (!held_q) held_address_q <= address;
+    if (redirect_i) pc_o <= target_i;
+    else if (valid_o && ready_i) pc_o <= compressed ? after_short : after_long;
+    if (take_word) half_q <= word[31:16];
+    if (stored_q == '0 || take_word) queue_q[0] <= stored_q[1] ? queue_q[1] : rdata_i;
+    if (!stored_q[1]) queue_q[1] <= rdata_i;
+  end
+
+endmodule
