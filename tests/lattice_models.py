@@ -5,20 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from ring_model import binomial, encode
+from ring_model import decode as unpack
+
 
 def pack(coefficients, width):
-    bits = np.asarray(coefficients).reshape(-1, 1) >> np.arange(width) & 1
-    return np.packbits(bits.astype(np.uint8), bitorder="little").tobytes()
-
-
-def unpack(data, width):
-    bits = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
-    return bits.reshape(-1, width).astype(np.int64) @ (1 << np.arange(width))
-
-
-def binomial(data, half):
-    weights = unpack(data, 1).reshape(-1, 2, half).sum(axis=2)
-    return weights[:, 0] - weights[:, 1]
+    return encode(np.ravel(coefficients), width)
 
 
 def shake256(data, size=32):
@@ -33,8 +25,11 @@ class Scheme:
     def exchange(self, seed, coins):
         """Gives ek, dk, ct and ss."""
         ek, secret = self.generate(seed)
+        return ek, secret + ek + self.h(ek) + seed[-32:], *self.encaps(ek, coins)
+
+    def encaps(self, ek, coins):
         key, ct = self._encrypt(ek, self.pre(coins), self.h(ek))
-        return ek, secret + ek + self.h(ek) + seed[-32:], ct, self.h(key + self.h(ct))
+        return ct, self.h(key + self.h(ct))
 
     def _encrypt(self, ek, m, key_hash):
         g = self.g(m + key_hash)
@@ -53,7 +48,10 @@ class NewHope(Scheme):
         self.n, self.secret_bytes = n, 14 * n // 8
         powers = np.array([pow(10968 if n == 512 else 7, i, self.q) for i in range(2 * n)])
         exponents = np.outer(2 * np.arange(n) + 1, np.arange(n))
-        self.forward_matrix, self.inverse_matrix = powers[exponents % (2 * n)], powers[-exponents.T % (2 * n)]
+        self.forward_matrix, self.inverse_matrix = (
+            powers[exponents % (2 * n)],
+            powers[-exponents.T % (2 * n)],
+        )
         self.reversal = [int(f"{i:010b}"[::-1], 2) * n // 1024 for i in range(n)]
 
     def pre(self, x):
@@ -69,11 +67,15 @@ class NewHope(Scheme):
         return self.inverse_matrix @ (y % self.q) * pow(self.n, -1, self.q) % self.q
 
     def uniform(self, rho):
-        runs = (unpack(hashlib.shake_128(rho + bytes([b])).digest(336), 16) for b in range(self.n // 64))
+        runs = (
+            unpack(hashlib.shake_128(rho + bytes([b])).digest(336), 16) for b in range(self.n // 64)
+        )
         return np.concatenate([run[run < 5 * self.q][:64] for run in runs])
 
     def noise(self, seed, nonce):
-        return binomial(b"".join(shake256(seed + bytes([nonce, b]), 128) for b in range(self.n // 64)), 8)
+        return binomial(
+            b"".join(shake256(seed + bytes([nonce, b]), 128) for b in range(self.n // 64)), 8
+        )
 
     def _share(self, rho, seed):
         s, e = (self.forward(self.noise(seed, nonce)) for nonce in range(2))
@@ -86,14 +88,20 @@ class NewHope(Scheme):
 
     def encrypt(self, ek, m, r):
         t, u = self._share(ek[-32:], r)
-        v = self.inverse(unpack(ek[:-32], 14) * t) + self.noise(r, 2) + 6144 * np.resize(unpack(m, 1), self.n)
+        v = (
+            self.inverse(unpack(ek[:-32], 14) * t)
+            + self.noise(r, 2)
+            + 6144 * np.resize(unpack(m, 1), self.n)
+        )
         return u + pack((8 * (v % self.q) + 6144) // self.q, 3)
 
     def decrypt(self, secret, ct):
         size = self.secret_bytes
         u, c = unpack(ct[:size], 14), unpack(ct[size : size + 3 * self.n // 8], 3)
         w = (self.inverse(unpack(secret, 14) * u) - (self.q * c + 4) // 8) % self.q
-        return pack(abs(w - 6144).reshape(-1, 256).sum(axis=0) < (6144 if self.n == 512 else 12289), 1)
+        return pack(
+            abs(w - 6144).reshape(-1, 256).sum(axis=0) < (6144 if self.n == 512 else 12289), 1
+        )
 
 
 def negacyclic(a, b):
@@ -111,7 +119,9 @@ class Saber(Scheme):
         return hashlib.sha3_512(x).digest()
 
     def matrix(self, rho):
-        return unpack(hashlib.shake_128(rho).digest(416 * self.length**2), 13).reshape(self.length, -1, 256)
+        return unpack(hashlib.shake_128(rho).digest(416 * self.length**2), 13).reshape(
+            self.length, -1, 256
+        )
 
     def secret(self, seed):
         return binomial(hashlib.shake_128(seed).digest(64 * self.half * self.length), self.half)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import support
 from support import TARGETS, tool
 from twiddle.targets import find_target
-from twiddle.targets.mcu import Microcontroller
 from twiddle.targets.firmware.build import Firmware
+from twiddle.targets.mcu import Microcontroller
 from twiddle.toolchain import cross
 
 NAMES = [each.name for each in TARGETS if isinstance(each, Microcontroller)]
@@ -34,23 +34,25 @@ def built_by(name, compiler_name, level="-O2"):
 
 
 @dataclass(frozen=True)
-class Planted(Firmware):
-    change: tuple = ()
+class Changed(Firmware):
+    changes: tuple = ()
 
     def files(self):
-        files, (name, old, new) = super().files(), self.change
-        assert old.encode() in files[name]
-        return files | {name: files[name].replace(old.encode(), new.encode())}
+        files = super().files()
+        for name, old, new in self.changes:
+            assert old.encode() in files[name]
+            files[name] = files[name].replace(old.encode(), new.encode())
+        return files
 
 
 def planted(name, file, old, new):
     target = built_by(name, "clang")
     usual = target.firmware
-    target.firmware = Planted(
+    target.firmware = Changed(
         usual.backend,
         usual.algorithms[:1],
         usual.compiler,
         usual.extras,
-        change=(file, old, new),
+        changes=((file, old, new),),
     )
     return target

@@ -76,7 +76,9 @@ class Model:
 
     def store(self, address, value, size):
         assert 0 <= address - DATA <= len(self.data) - size
-        self.data[address - DATA : address - DATA + size] = (value % 256**size).to_bytes(size, "little")
+        self.data[address - DATA : address - DATA + size] = (value % 256**size).to_bytes(
+            size, "little"
+        )
 
     def li(self, rd, value):
         self.code.append(f"li x{rd}, {value}")
@@ -107,7 +109,9 @@ class Model:
         if funct3 < 3:  # what is stored stays, and so stands for other residues
             stored = [each * R % self.q for each in (self.omega, self.previous, *self.gamma)]
             self.scheme = funct3
-            self.omega, self.previous, *self.gamma = (each * pow(R, -1, self.q) % self.q for each in stored)
+            self.omega, self.previous, *self.gamma = (
+                each * pow(R, -1, self.q) % self.q for each in stored
+            )
         elif funct3 < 5:
             self.inverse = funct3 - 3
         else:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from support import Q
-
+Q = 3329
 GAMMAS = np.array([pow(17, 2 * int(f"{i:07b}"[::-1], 2) + 1, Q) for i in range(128)])
 # The NTT reduces the even and the odd coefficients modulo X - gamma, for each gamma.
 FORWARD = np.array([[pow(int(gamma), j, Q) for j in range(128)] for gamma in GAMMAS])

@@ -1,4 +1,5 @@
-"""Random RV32IMC programs that end. x2 points into the data, x3 counts loops, x4 is for returning."""
+"""Random RV32IMC programs that end. x2 points into the data, x3 counts loops, x4 is for
+returning."""
 
 import random
 
@@ -42,7 +43,8 @@ class Writer:
             [
                 *[f"{r.choice(TWO)} {rd}, {first}, {self.x()}"] * 4,
                 f"{r.choice(SLOW)} {rd}, {first}, {self.x()}",
-                f"{r.choice(['addi', 'andi', 'ori', 'xori', 'slti', 'sltiu'])} {rd}, {first}, {self.small()}",
+                f"{r.choice(['addi', 'andi', 'ori', 'xori', 'slti', 'sltiu'])} {rd}, {first}, "
+                f"{self.small()}",
                 f"{r.choice(['slli', 'srli', 'srai'])} {rd}, {first}, {r.randrange(32)}",
                 f"li {rd}, {r.choice([self.number(), self.small(), r.randint(-32, 31) << 12])}",
                 f"{r.choice(['lui', 'auipc'])} {rd}, {r.getrandbits(20)}",
@@ -55,15 +57,24 @@ class Writer:
         r = self.random
         names = ["lb", "lbu", "lh", "lhu", "lw", "lw", "sb", "sh", "sw", "sw"]
         name = r.choice(names + ["flw", "fsw"] * 2 * self.second_bank)
-        value = f"f{self.x()[1:] if r.random() < 0.8 else r.randrange(32)}" if name[0] == "f" else self.x()
-        offset = r.choice([4 * r.randrange(4), 4 * r.randrange(64), r.randint(-16, 16), r.randint(-1500, 1500)])
+        value = (
+            f"f{self.x()[1:] if r.random() < 0.8 else r.randrange(32)}"
+            if name[0] == "f"
+            else self.x()
+        )
+        offset = r.choice(
+            [4 * r.randrange(4), 4 * r.randrange(64), r.randint(-16, 16), r.randint(-1500, 1500)]
+        )
         if r.random() < 0.5:
             return f"{name} {value}, {offset}(x2)"
         base = self.pointer()
         return f"addi {base}, x2, {4 * r.randrange(8)}\n{name} {value}, {offset}({base})"
 
     def simple(self, count):
-        return [self.random.choice([self.arithmetic, self.arithmetic, self.access])() for _ in range(count)]
+        return [
+            self.random.choice([self.arithmetic, self.arithmetic, self.access])()
+            for _ in range(count)
+        ]
 
     def skip(self):
         r, label, base = self.random, self.label(), self.pointer()
@@ -85,7 +96,13 @@ class Writer:
     def loop(self):
         label = self.label()
         body = [*self.simple(self.random.randrange(4)), *self.skip()]
-        return [f"li x3, {self.random.randint(1, 4)}", f"{label}:", *body, "addi x3, x3, -1", f"bnez x3, {label}"]
+        return [
+            f"li x3, {self.random.randint(1, 4)}",
+            f"{label}:",
+            *body,
+            "addi x3, x3, -1",
+            f"bnez x3, {label}",
+        ]
 
 
 def random_program(seed, blocks=600, second_bank=False):

@@ -3,8 +3,10 @@
 import tempfile
 from pathlib import Path
 
+import mcu
 import support
 from support import ROOT, TARGETS
+from twiddle._algorithms import find_algorithm
 from twiddle.targets import find_target
 from twiddle.targets.risqv import Core
 from twiddle.targets.risqv.variants import ARCHITECTURE
@@ -72,3 +74,12 @@ def interrupted(name, code, data, **buses):
     core = finished(name, code, data, function="interrupted_main", **buses)
     assert int.from_bytes(core.read(DATA + DATA_BYTES, 4), "little") > 20
     return core
+
+
+def rebuilt(name, compiler="clang", level="-O2", *, changes=(), extras=(), algorithms=None):
+    """The target, with another build of the library in place of its own."""
+    target = Core(available(name).variant)
+    chosen = tuple(map(find_algorithm, algorithms)) if algorithms else target.algorithms
+    compiler = mcu.compiler(compiler, ARCHITECTURE)
+    target.firmware = mcu.Changed(target.backend, chosen, compiler, extras, level, tuple(changes))
+    return target

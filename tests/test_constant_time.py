@@ -61,7 +61,7 @@ def test_planted_leaks_are_reported(tmp_path):
 def residue(folder, *compiler):
     program = link(folder, compiler, "stack_residue", compile_folder(folder, *compiler))
     lines = [line.split() for line in run(program).stdout.splitlines()]
-    assert len(lines) == 8 * len(USABLE)
+    assert len(lines) == 8 * len(USABLE) + 1
     return [line for line in lines if line[2] != "0"]
 
 
@@ -74,6 +74,7 @@ def test_no_secret_stays_on_the_stack(tmp_path, name, level):
 def test_a_missing_wipe_is_noticed(tmp_path):
     export("host:portable", tmp_path)
     replace_once(tmp_path / "backend_calls.c", "schedule_wipe(s);", "")
+    replace_once(tmp_path / "cca_calls.h", "twiddle_wipe(s, sizeof(workspace));", "(void)s;")
     compiler = [tool("gcc"), "-O1"]
     program = link(tmp_path, compiler, "stack_residue", compile_folder(tmp_path, *compiler))
     assert not re.search(r" 0$", run(program).stdout, re.MULTILINE)

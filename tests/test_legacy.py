@@ -1,34 +1,41 @@
 """The superseded schemes on the host, and how they are kept apart."""
 
+import ctypes
 import hashlib
-import json
-from types import SimpleNamespace
 
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import twiddle
-from support import TARGETS, Case, as_rows, available, check_case, command, exchange, vectors
+from legacy_cases import (
+    inner_arguments,
+    inner_digest,
+    listed_cases,
+    listed_index,
+    long_newhope_case,
+)
+from support import (
+    ROOT,
+    TARGETS,
+    Case,
+    as_rows,
+    available,
+    check_case,
+    command,
+    compile_folder,
+    exchange,
+    export,
+    flipped,
+    operate,
+    reference,
+    run,
+    stream,
+    tool,
+)
 from twiddle._algorithms import ALGORITHMS, find_algorithm
-from twiddle.targets import workload
+from twiddle.targets import Operation, workload
 
 SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
-FIELDS = {"seed": "keypair_coins", "coins": "encaps_coins", "ek": "pk", "dk": "sk"}
-
-
-def file_name(alg):
-    family = find_algorithm(alg).family
-    return alg.lower() + {"newhope": "cca-2020", "saber": ""}.get(family, "-r3")
-
-
-def listed_cases(alg):
-    cases = json.loads(vectors(f"kat/{file_name(alg)}.json").read_text())["cases"]
-    assert cases
-    for case in cases:
-        names = ("seed", "coins", "ek", "dk", "ct", "ss", "bad_ct", "bad_ss")
-        yield SimpleNamespace(
-            alg=alg, **{name: bytes.fromhex(case[FIELDS.get(name, name)]) for name in names}
-        )
 
 
 class Drbg:
@@ -71,7 +78,7 @@ def test_the_submitters_cases_on_every_target(where, name):
 
 @pytest.mark.parametrize("name", SUPERSEDED)
 def test_the_submitters_file_of_a_hundred_records(name):
-    index = json.loads(vectors("kat/index.json").read_text())[file_name(name)]
+    index = listed_index(name)
     kem, seeds, text = twiddle.Kem(name), Drbg(bytes(range(48))), f"# {index['name']}\n\n"
     for count in range(100):
         random = Drbg(seed := seeds.draw(48))
@@ -94,6 +101,44 @@ def test_the_benchmarks_known_answers(name):
     ]
     columns = b"".join(b"".join(column) for column in zip(*cases, strict=True))
     assert hashlib.sha256(columns).hexdigest() == workload.DIGESTS[name]
+
+
+@pytest.fixture(scope="module")
+def inner_decrypt(tmp_path_factory):
+    folder = export("host:portable", tmp_path_factory.mktemp("inner"))
+    compiler = [tool("gcc"), "-O1", "-fPIC"]
+    objects = compile_folder(folder, *compiler)
+    source = ['-DTWIDDLE_BACKEND="backend_portable.h"', "-I.", ROOT / "tests/c/inner_decrypt.c"]
+    run(*compiler, "-shared", *source, *objects, "-o", "inner.so", cwd=folder)
+
+    def decrypt(name, dk, ct):
+        m = ctypes.create_string_buffer(32)
+        ctypes.CDLL(folder / "inner.so").inner_decrypt(m, ct, dk, *inner_arguments(name))
+        return m.raw
+
+    return decrypt
+
+
+def test_the_inner_decryption(inner_decrypt):
+    for name in SUPERSEDED:
+        assert inner_digest(name, inner_decrypt) == listed_index(name)["sha256_inner_dec_300"], name
+    for name in SUPERSEDED[-5:]:  # NewHope and Saber, with keys that have any fields
+        algorithm, model = find_algorithm(name), reference(name)
+        dk, ct = stream("dk", algorithm.dk_bytes), stream("ct", algorithm.ct_bytes)
+        assert inner_decrypt(name, dk, ct) == model.decrypt(dk[: model.secret_bytes], ct)
+
+
+def test_a_run_of_newhopes_public_polynomial_that_needs_a_second_block():
+    case = long_newhope_case()
+    assert operate("host", case.alg, Operation.ENCAPS, case.ek, case.coins) == (0, case.ct, case.ss)
+
+
+@pytest.mark.parametrize("name", ["NewHope512", "LightSaber"])
+def test_every_byte_of_the_ciphertext_is_compared(name):
+    case, model = Case(name), reference(name)
+    cts = [flipped(case.ct, i, 1 << i % 8) for i in range(len(case.ct))]
+    secrets = twiddle.Kem(name).decaps_batch(case.dk, as_rows(cts))
+    assert list(map(bytes, secrets)) == [model.h(case.dk[-32:] + model.h(ct)) for ct in cts]
 
 
 def test_batches():

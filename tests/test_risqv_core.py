@@ -105,7 +105,10 @@ def test_cycles_are_within_two_percent_of_cv32e40p(cv32e40p):
     case, cores = Case("ML-KEM-512"), [ours.machine(), cv32e40p(ours.firmware.program)]
     for core in cores:
         inputs = (case.dk, case.ct)
-        assert operate(core, core.call, find_algorithm(case.alg), Operation.DECAPS, inputs) == (0, [case.ss])
+        assert operate(core, core.call, find_algorithm(case.alg), Operation.DECAPS, inputs) == (
+            0,
+            [case.ss],
+        )
     assert cores[0].status.cycles == pytest.approx(cores[1].status.cycles, rel=0.02)
 
 
@@ -126,7 +129,9 @@ def test_cycles_are_within_two_percent_of_cv32e40p(cv32e40p):
     ],
 )
 def test_the_cycle_counter_shows_the_documented_timing(code, cycles):
-    text = f"j 9f; .p2align 2; .option norvc; 9: rdcycle a0; {code}; rdcycle a1; sub a0, a1, a0; ret"
+    text = (
+        f"j 9f; .p2align 2; .option norvc; 9: rdcycle a0; {code}; rdcycle a1; sub a0, a1, a0; ret"
+    )
     assert finished("risqv:off", text).registers[10] == 4 + cycles
 
 
@@ -229,5 +234,8 @@ def test_wfi_sleeps_until_an_interrupt_and_returns_after_itself():
 
 @pytest.mark.parametrize("buses", BUSES)
 def test_fence_i_shows_code_that_was_just_written(buses):
-    code = "lla t0, 1f; li t1, 0x00700513; sw t1, (t0); fence.i; .option norvc; 1: li a0, 1; fence; ret"
+    code = (
+        "lla t0, 1f; li t1, 0x00700513; sw t1, (t0); fence.i; .option norvc; 1: li a0, 1; "
+        "fence; ret"
+    )
     assert finished("risqv:off", code, **buses).registers[10] == 7

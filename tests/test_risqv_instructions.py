@@ -198,7 +198,9 @@ def test_the_rounds_make_sha3():
 )
 @pytest.mark.parametrize("gap", range(4))
 def test_a_jump_waits_for_the_arithmetic_unit(producer, gap):
-    core = risqv.available("risqv").load(risqv.program(f"{producer}; .rept {gap}; nop; .endr; jr a0"))
+    core = risqv.available("risqv").load(
+        risqv.program(f"{producer}; .rept {gap}; nop; .endr; jr a0")
+    )
     core.write(0x30000, bytes.fromhex("1d45 8280"))  # li a0, 7; ret
     assert core.call("main") == 7
 
@@ -220,7 +222,9 @@ def test_an_instruction_whose_unit_was_left_out_traps(name):
     target = risqv.available(name)
     units = set(target.variant.units)
     cases = {word(*each, 10, 10): {unit} for unit in ENCODINGS for each in ENCODINGS[unit]}
-    cases |= dict.fromkeys((0x52007, 0x52027, 0x16100, 0x1E100), frozenset({"Arithmetic", "Keccak"}))
+    cases |= dict.fromkeys(
+        (0x52007, 0x52027, 0x16100, 0x1E100), frozenset({"Arithmetic", "Keccak"})
+    )
     core = target.load(risqv.program(".word 0; ret"))
     assert sum(map(len, list(ENCODINGS.values())[:-1])) == 29
     for instruction, needed in cases.items():
@@ -228,7 +232,9 @@ def test_an_instruction_whose_unit_was_left_out_traps(name):
         if units & needed:
             core.call("main", DATA)
         else:
-            with pytest.raises(TargetError, match=f"at 0x80000000, in main: the illegal .* {min(needed)}"):
+            with pytest.raises(
+                TargetError, match=f"at 0x80000000, in main: the illegal .* {min(needed)}"
+            ):
                 core.call("main", DATA)
     never = [*(word(*each) for each in UNDEFINED), word(4, 0, 0, 24), word(4, 0, 0, 0, 2)]
     for instruction in never + [0x80002573] * ("Arithmetic" not in units):  # csrr a0, 0x800
@@ -240,9 +246,14 @@ def test_an_instruction_whose_unit_was_left_out_traps(name):
 @pytest.mark.full
 def test_the_opcode_is_a_parameter_and_a_unit_can_stand_alone():
     parameters = dict.fromkeys(ENCODINGS, 0) | {"Mac": 1, "Opcode": "7'h0b"}
-    library, variant = simulation.model(sources.rtl("risqv"), parameters), risqv.available("risqv").variant
+    library, variant = (
+        simulation.model(sources.rtl("risqv"), parameters),
+        risqv.available("risqv").variant,
+    )
     moved, usual = (
-        simulation.Simulation(variant, risqv.program(f".word {word(6, 0, 10, 11, 12, opcode)}; ret"), library=library)
+        simulation.Simulation(
+            variant, risqv.program(f".word {word(6, 0, 10, 11, 12, opcode)}; ret"), library=library
+        )
         for opcode in (0x0B, 0x77)
     )
     assert moved.call("main", 1, 2, 3) == 7

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from twiddle.targets import all_targets, host
-from twiddle.targets.mcu import Microcontroller
 from twiddle.targets.firmware.machine import count_case
+from twiddle.targets.mcu import Microcontroller
 from twiddle.targets.workload import LONG_CASE, Workload, measured
 from twiddle.toolchain import cross
 

@@ -18,7 +18,12 @@ def _table(q: int, root: int) -> list[str]:
         return pow(root, sign * bit_reverse7(i), q)
 
     outer = list(range(8))
-    inner = [(8 + block << layer) + i for block in range(8) for layer in range(4) for i in range(2**layer)]
+    inner = [
+        (8 + block << layer) + i
+        for block in range(8)
+        for layer in range(4)
+        for i in range(2**layer)
+    ]
     scale, r = pow(128, -1, q), 2**18
     factors = [scale, scale]
     factors += [zeta(i, 1) for i in outer + inner]
@@ -32,7 +37,10 @@ def _table(q: int, root: int) -> list[str]:
         "    .p2align 2",
         f"    .globl {name}",
         f"{name}:",
-        *(f"    .half {', '.join(map(str, values[i : i + 14]))}" for i in range(0, len(values), 14)),
+        *(
+            f"    .half {', '.join(map(str, values[i : i + 14]))}"
+            for i in range(0, len(values), 14)
+        ),
     ]
 
 
@@ -43,7 +51,11 @@ def _layers(code: Code, words: list[str], twiddle: "list[str] | int", inverse: b
         distance = len(words) >> layer + 1
         for group in range(2**layer):
             node = 2**layer - 1 + group
-            w = code.value("lhu", f"{twiddle + 2 * node}(a1)") if isinstance(twiddle, int) else twiddle[node]
+            w = (
+                code.value("lhu", f"{twiddle + 2 * node}(a1)")
+                if isinstance(twiddle, int)
+                else twiddle[node]
+            )
             for i in range(2 * distance * group, 2 * distance * group + distance):
                 code.butterfly("dif" if inverse else "dit", w, words[i], words[i + distance])
 

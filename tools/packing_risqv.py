@@ -1,7 +1,7 @@
 """RISQ-V's kernels that cross between lanes and strings of bits, without our instructions and with.
 
-Compression divides by q without a division. If x·2^d + (q-1)/2 = k·q + r, then the unit finds r, and k
-follows from it mod 2^d, where q has an inverse. Decompression does the same the other way round.
+Compression divides by q without a division. If x·2^d + (q-1)/2 = k·q + r, then the unit finds r, and
+k follows from it mod 2^d, where q has an inverse. Decompression does the same in reverse.
 """
 
 from collections.abc import Callable, Iterator
@@ -34,7 +34,9 @@ class Fields(Code):
 
     def window(self, low: str, high: str, position: int) -> str:
         bits = self.value("srli", low, position) if position else low
-        return bits if low == high else self.value("or", bits, self.value("slli", high, 32 - position))
+        return (
+            bits if low == high else self.value("or", bits, self.value("slli", high, 32 - position))
+        )
 
     def unpack(self, pointer: str, width: int) -> Iterator[str]:
         for span in self.spans(pointer, width):
@@ -84,7 +86,9 @@ class Fields(Code):
         coefficients = self.twelves("a1") if encoded else plain
         for i, total in enumerate(_pairs(self, "a0")):
             for j in range(2):
-                self.butterfly("dit", next(coefficients), total, self.value("lw", f"{8 * i + 4 * j}(a2)"))
+                self.butterfly(
+                    "dit", next(coefficients), total, self.value("lw", f"{8 * i + 4 * j}(a2)")
+                )
             self.emit(f"sw {total}, {4 * i}(a0)")
 
     def store_twisted(self, pair: str, at: int) -> None:
@@ -115,7 +119,9 @@ class PlusFields(Fields):
         coefficients = self.unpack("a1", 12) if encoded else _pairs(self, "a1")
         for i, (pair, total) in enumerate(zip(coefficients, _pairs(self, "a0"), strict=True)):
             self.butterfly("dit", pair, total, self.value("lw", f"{8 * i}(a2)"))
-            self.emit(f"pq.mul_cross {pair}, {total}, {self.value('lw', f'{8 * i + 4}(a2)')}", [total])
+            self.emit(
+                f"pq.mul_cross {pair}, {total}, {self.value('lw', f'{8 * i + 4}(a2)')}", [total]
+            )
             self.emit(f"sw {total}, {4 * i}(a0)")
 
     def store_twisted(self, pair: str, at: int) -> None:
@@ -133,7 +139,9 @@ def _compressed(code: Code, pair: str, d: int) -> str:
     inverse = pow(Q, -1, 2**d)
     if (inverse, Q // 2 % 2**d) == (1, 0):
         return rest
-    return code.update("pq.mac", code.value("mv", code.lanes(-(Q // 2) * inverse)), rest, code.lanes(inverse))
+    return code.update(
+        "pq.mac", code.value("mv", code.lanes(-(Q // 2) * inverse)), rest, code.lanes(inverse)
+    )
 
 
 def _decompressed(code: Code, pair: str, d: int) -> str:
@@ -202,7 +210,9 @@ def _factor(code: Fields) -> None:
 def _accept(code: Fields) -> None:
     code.accept("a0", "a2")
     body = code.block()
-    code.line(".p2align 2", "9:", *body, "addi a2, a2, 24", "beq a2, a3, 8f", "bltu a0, a1, 9b", "8:")
+    code.line(
+        ".p2align 2", "9:", *body, "addi a2, a2, 24", "beq a2, a3, 8f", "bltu a0, a1, 9b", "8:"
+    )
 
 
 def _is_reduced(code: Fields) -> None:
@@ -223,7 +233,15 @@ def _differ(code: Fields) -> None:
         pair = code.value("lw", f"{at}(a0)"), code.value("lw", f"{at}(a1)")
         code.update("or", "a3", "a3", code.value("xor", *pair))
     body = code.block()
-    code.line(".p2align 2", "9:", *body, "addi a0, a0, 32", "addi a1, a1, 32", "bne a0, a2, 9b", "mv a0, a3")
+    code.line(
+        ".p2align 2",
+        "9:",
+        *body,
+        "addi a0, a0, 32",
+        "addi a1, a1, 32",
+        "bne a0, a2, 9b",
+        "mv a0, a3",
+    )
 
 
 _KERNELS: list[tuple[str, str, int, Callable[[Fields], None]]] = [

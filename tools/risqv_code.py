@@ -28,10 +28,15 @@ class Step:
 
     @property
     def latency(self) -> int:
-        return 3 if self.mnemonic.startswith(("pq.mod", "pq.bf", "pq.mul")) else 1 + (self.mnemonic in _LOADS)
+        return (
+            3
+            if self.mnemonic.startswith(("pq.mod", "pq.bf", "pq.mul"))
+            else 1 + (self.mnemonic in _LOADS)
+        )
 
     def must_follow(self, earlier: "Step") -> bool:
-        """No kernel loads what it stored in the same round, but one may store over what it loaded."""
+        """No kernel loads what it stored in the same round, but one may store over what it
+        loaded."""
         return bool(
             earlier.writes & (self.reads | self.writes)
             or earlier.reads & self.writes
@@ -108,7 +113,11 @@ class Code:
         return self.constant(value % 2**16 * 0x10001)
 
     def masked(self, word: str, mask: int) -> str:
-        return self.value("andi", word, mask) if mask < 2048 else self.value("and", word, self.constant(mask))
+        return (
+            self.value("andi", word, mask)
+            if mask < 2048
+            else self.value("and", word, self.constant(mask))
+        )
 
     def line(self, *texts: str) -> None:
         """Code outside any loop, with registers of its own choice."""

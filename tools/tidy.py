@@ -12,12 +12,15 @@ import nanobind  # type: ignore[import-untyped]
 
 from twiddle.targets import all_targets
 from twiddle.targets.mcu import Microcontroller
-from twiddle.toolchain import sources, verilator
+from twiddle.targets.risqv import Core
+from twiddle.targets.risqv.variants import ARCHITECTURE, VARIANTS
+from twiddle.toolchain import cross, sources, verilator
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/tidy"
 EXAMPLE = ROOT / "examples/firmware"
-HARNESS = ROOT / "python/twiddle/targets/mcu/harness"
+TARGETS = ROOT / "python/twiddle/targets"
+ON_THE_CORE = ("inner_decrypt.c", "risqv_intrinsics.c", "second_bank.c")  # of tests/c
 SOURCE_FOLDERS = sorted({path.parent for path in (ROOT / "src").rglob("*.h")})
 WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion"]
 
@@ -45,6 +48,7 @@ def programs() -> list[list[str]]:
         path
         for folder in ("bench", "examples", "src/ring", "tests/c")
         for path in (ROOT / folder).glob("*.c")
+        if path.name not in ON_THE_CORE
     ]
     return [
         *([str(path), "--", *flags, *binding] for path in (ROOT / "python/bindings").glob("*.cpp")),
@@ -52,82 +56,86 @@ def programs() -> list[list[str]]:
     ]
 
 
+def _cross_flags(backend: str, architecture: cross.Architecture) -> list[str]:
+    generated = BUILD / backend
+    sources.write_folder(generated, {"backend.h": sources.backend_header(backend, "twiddle_")})
+    return [
+        f"--target={architecture.clang_target}",
+        *architecture.flags,
+        "-std=c11",
+        "-ffreestanding",
+        *WARNINGS,
+        *(f"-I{each}" for each in (generated, ROOT / "include", *SOURCE_FOLDERS)),
+    ]
+
+
 def firmware() -> list[list[str]]:
     """The files that only firmware has, each under the first back end that lists it."""
+    builds: list[tuple[str, cross.Architecture, list[Path]]] = []
+    for target in all_targets():
+        if isinstance(target, Microcontroller):
+            board = target.processor.name.replace("-", "_")
+            programs = [EXAMPLE / f"{name}.c" for name in ("main", "memory", board)]
+            programs += (TARGETS / "firmware/harness").glob("*.c")
+            builds.append((target.backend, target.processor.architecture, programs))
+        elif isinstance(target, Core):
+            programs = [ROOT / "tests/c" / name for name in ON_THE_CORE]
+            programs += (TARGETS / "risqv/example").glob("*.c")
+            builds.append((target.backend, ARCHITECTURE, programs))
+    builds.append(("saber_unit_toom", ARCHITECTURE, []))
+
     hosted = {path.name for name in ("portable", "hosted") for path in sources.listed(name)}
     jobs: dict[Path, list[str]] = {}
-    for target in all_targets():
-        if not isinstance(target, Microcontroller):
-            continue
-        generated, processor = BUILD / target.backend, target.processor
-        sources.write_folder(
-            generated, {"backend.h": sources.backend_header(target.backend, "twiddle_")}
-        )
-        flags = [f"--target={processor.architecture.clang_target}", *processor.architecture.flags]
-        flags += [
-            "-std=c11",
-            "-ffreestanding",
-            *WARNINGS,
-            *(f"-I{each}" for each in (generated, ROOT / "include", *SOURCE_FOLDERS)),
-        ]
-        listed = [
-            path
-            for name in (target.backend, "mlkem")
-            for path in sources.listed(name)
-            if path.name not in hosted
-        ]
-        examples = [
-            EXAMPLE / f"{name}.c" for name in ("main", "memory", processor.name.replace("-", "_"))
-        ]
-        for path in [
-            *(ROOT / each.relative_to(sources.ROOT) for each in listed),
-            *HARNESS.glob("*.c"),
-            *examples,
-        ]:
+    for backend, architecture, programs in builds:
+        flags = _cross_flags(backend, architecture)
+        listed = [each for name in (backend, "mlkem") for each in sources.listed(name)]
+        own = [ROOT / each.relative_to(sources.ROOT) for each in listed if each.name not in hosted]
+        for path in own + programs:
             jobs.setdefault(path, flags)
     return [[str(path), "--", *flags] for path, flags in jobs.items() if path.suffix == ".c"]
 
 
-def multiplier() -> list[list[str]]:
-    """The driver, the kernels and the harness, which needs the headers of a Verilated model."""
-    folder, rtl, found = BUILD / "polymul", sources.rtl("polymul"), verilator.find()
+def _verilated(name: str, top: str, rtl: dict[str, bytes], *options: str) -> list[str]:
+    """Lints the RTL, and gives the flags for a harness that includes its model."""
+    folder, found = BUILD / name, verilator.find()
     assert found is not None
-    sources.write_folder(folder, rtl | {"backend.h": sources.backend_header("polymul", "twiddle_")})
-    print(
-        end=found.run(
-            folder,
-            "--cc",
-            "-Wall",
-            "--quiet",
-            "--prefix",
-            "Vtop",
-            "--top-module",
-            "twiddle_polymul",
-            "-Mdir",
-            ".",
-            *rtl,
-        )
+    sources.write_folder(folder, rtl)
+    arguments = ["--cc", "-Wall", "--quiet", "--prefix", "Vtop", "--top-module", top, "-Mdir", "."]
+    print(end=found.run(folder, *arguments, *options, *rtl))
+    folders = (folder, found.root / "include", found.root / "include/vltstd")
+    return ["-std=c++17", "-DTRACE=1", *WARNINGS, *(f"-isystem{each}" for each in folders)]
+
+
+def multiplier() -> list[list[str]]:
+    """The driver, the kernels and the harness."""
+    model = _verilated("polymul", "twiddle_polymul", sources.rtl("polymul"))
+    sources.write_folder(
+        BUILD / "polymul", {"backend.h": sources.backend_header("polymul", "twiddle_")}
     )
-    flags = [
-        *WARNINGS,
-        f"-I{ROOT / 'include'}",
-        *(f"-I{each}" for each in SOURCE_FOLDERS),
-        "-isystem",
-        str(folder),
-    ]
-    model = [
-        "-std=c++17",
-        "-DTRACE=1",
-        *(f"-isystem{found.root / each}" for each in ("include", "include/vltstd")),
-    ]
-    harness = ROOT / "python/twiddle/targets/polymul/harness"
+    flags = [*WARNINGS, *(f"-I{each}" for each in (ROOT / "include", *SOURCE_FOLDERS))]
+    harness = TARGETS / "polymul/harness"
     return [
         [str(harness / "simulation.cpp"), "--", *flags, *model],
         *(
-            [str(path), "--", "-std=c11", *flags]
+            [str(path), "--", "-std=c11", *flags, f"-isystem{BUILD / 'polymul'}"]
             for path in (*(ROOT / "src/arch/polymul").glob("*.c"), *harness.glob("*.c"))
         ),
     ]
+
+
+def core() -> list[list[str]]:
+    """The RTL is linted in every variant."""
+    harness, rtl = TARGETS / "risqv/harness", sources.rtl("risqv")
+    wrappers = (ROOT / "rtl/risqv/twiddle_risqv_pins.sv", harness / "twiddle_risqv_bench.sv")
+    for variant, wrapper in [
+        (VARIANTS[0], wrappers[0]),
+        *((each, wrappers[1]) for each in VARIANTS),
+    ]:
+        options = [f"-G{name}={value}" for name, value in variant.parameters.items()]
+        model = _verilated(
+            "core", wrapper.stem, rtl | {wrapper.name: wrapper.read_bytes()}, *options
+        )
+    return [[str(harness / "core.cpp"), "--", *model]]
 
 
 def tidy(arguments: list[str]) -> bool:
@@ -139,4 +147,8 @@ def tidy(arguments: list[str]) -> bool:
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        sys.exit(not all(list(pool.map(tidy, programs() + multiplier() + library() + firmware()))))
+        sys.exit(
+            not all(
+                list(pool.map(tidy, programs() + multiplier() + core() + library() + firmware()))
+            )
+        )

@@ -1,5 +1,5 @@
-/* Superseded schemes, for talking to old systems and for comparison with old figures. They define no
- * check on keys. Kyber has ML-KEM's sizes but gives other secrets. New designs should use
+/* Superseded schemes, for talking to old systems and for comparison with old figures. They define
+ * no check on keys. Kyber has ML-KEM's sizes but gives other secrets. New designs should use
  * <twiddle/mlkem.h>, whose conventions these functions follow. */
 #ifndef TWIDDLE_LEGACY_H
 #define TWIDDLE_LEGACY_H
@@ -176,20 +176,20 @@ TWIDDLE_CALL twiddle_kyber1024_90s_decaps(uint8_t ss[TWIDDLE_KYBER1024_90S_SS_BY
 #define TWIDDLE_NEWHOPE512_COINS_BYTES 32
 
 TWIDDLE_CALL twiddle_newhope512_keypair(uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES],
-                                      uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES]);
+                                        uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES]);
 TWIDDLE_CALL twiddle_newhope512_keypair_derand(uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES],
-                                             uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES],
-                                             const uint8_t seed[TWIDDLE_NEWHOPE512_SEED_BYTES]);
+                                               uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES],
+                                               const uint8_t seed[TWIDDLE_NEWHOPE512_SEED_BYTES]);
 TWIDDLE_CALL twiddle_newhope512_encaps(uint8_t ct[TWIDDLE_NEWHOPE512_CT_BYTES],
-                                     uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
-                                     const uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES]);
+                                       uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
+                                       const uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES]);
 TWIDDLE_CALL twiddle_newhope512_encaps_derand(uint8_t ct[TWIDDLE_NEWHOPE512_CT_BYTES],
-                                            uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
-                                            const uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES],
-                                            const uint8_t coins[TWIDDLE_NEWHOPE512_COINS_BYTES]);
+                                              uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
+                                              const uint8_t ek[TWIDDLE_NEWHOPE512_EK_BYTES],
+                                              const uint8_t coins[TWIDDLE_NEWHOPE512_COINS_BYTES]);
 TWIDDLE_CALL twiddle_newhope512_decaps(uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
-                                     const uint8_t ct[TWIDDLE_NEWHOPE512_CT_BYTES],
-                                     const uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES]);
+                                       const uint8_t ct[TWIDDLE_NEWHOPE512_CT_BYTES],
+                                       const uint8_t dk[TWIDDLE_NEWHOPE512_DK_BYTES]);
 
 /* NewHope1024, the CCA version of 2020 */
 
@@ -201,20 +201,21 @@ TWIDDLE_CALL twiddle_newhope512_decaps(uint8_t ss[TWIDDLE_NEWHOPE512_SS_BYTES],
 #define TWIDDLE_NEWHOPE1024_COINS_BYTES 32
 
 TWIDDLE_CALL twiddle_newhope1024_keypair(uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES],
-                                      uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES]);
+                                         uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES]);
 TWIDDLE_CALL twiddle_newhope1024_keypair_derand(uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES],
-                                             uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES],
-                                             const uint8_t seed[TWIDDLE_NEWHOPE1024_SEED_BYTES]);
+                                                uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES],
+                                                const uint8_t seed[TWIDDLE_NEWHOPE1024_SEED_BYTES]);
 TWIDDLE_CALL twiddle_newhope1024_encaps(uint8_t ct[TWIDDLE_NEWHOPE1024_CT_BYTES],
-                                     uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES],
-                                     const uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES]);
-TWIDDLE_CALL twiddle_newhope1024_encaps_derand(uint8_t ct[TWIDDLE_NEWHOPE1024_CT_BYTES],
-                                            uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES],
-                                            const uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES],
-                                            const uint8_t coins[TWIDDLE_NEWHOPE1024_COINS_BYTES]);
+                                        uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES],
+                                        const uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES]);
+TWIDDLE_CALL
+twiddle_newhope1024_encaps_derand(uint8_t ct[TWIDDLE_NEWHOPE1024_CT_BYTES],
+                                  uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES],
+                                  const uint8_t ek[TWIDDLE_NEWHOPE1024_EK_BYTES],
+                                  const uint8_t coins[TWIDDLE_NEWHOPE1024_COINS_BYTES]);
 TWIDDLE_CALL twiddle_newhope1024_decaps(uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES],
-                                     const uint8_t ct[TWIDDLE_NEWHOPE1024_CT_BYTES],
-                                     const uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES]);
+                                        const uint8_t ct[TWIDDLE_NEWHOPE1024_CT_BYTES],
+                                        const uint8_t dk[TWIDDLE_NEWHOPE1024_DK_BYTES]);
 
 /* LightSaber, round 3 */
 
@@ -226,20 +227,20 @@ TWIDDLE_CALL twiddle_newhope1024_decaps(uint8_t ss[TWIDDLE_NEWHOPE1024_SS_BYTES]
 #define TWIDDLE_LIGHTSABER_COINS_BYTES 32
 
 TWIDDLE_CALL twiddle_lightsaber_keypair(uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES],
-                                      uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES]);
+                                        uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES]);
 TWIDDLE_CALL twiddle_lightsaber_keypair_derand(uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES],
-                                             uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES],
-                                             const uint8_t seed[TWIDDLE_LIGHTSABER_SEED_BYTES]);
+                                               uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES],
+                                               const uint8_t seed[TWIDDLE_LIGHTSABER_SEED_BYTES]);
 TWIDDLE_CALL twiddle_lightsaber_encaps(uint8_t ct[TWIDDLE_LIGHTSABER_CT_BYTES],
-                                     uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
-                                     const uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES]);
+                                       uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
+                                       const uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES]);
 TWIDDLE_CALL twiddle_lightsaber_encaps_derand(uint8_t ct[TWIDDLE_LIGHTSABER_CT_BYTES],
-                                            uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
-                                            const uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES],
-                                            const uint8_t coins[TWIDDLE_LIGHTSABER_COINS_BYTES]);
+                                              uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
+                                              const uint8_t ek[TWIDDLE_LIGHTSABER_EK_BYTES],
+                                              const uint8_t coins[TWIDDLE_LIGHTSABER_COINS_BYTES]);
 TWIDDLE_CALL twiddle_lightsaber_decaps(uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
-                                     const uint8_t ct[TWIDDLE_LIGHTSABER_CT_BYTES],
-                                     const uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES]);
+                                       const uint8_t ct[TWIDDLE_LIGHTSABER_CT_BYTES],
+                                       const uint8_t dk[TWIDDLE_LIGHTSABER_DK_BYTES]);
 
 /* Saber, round 3 */
 
@@ -251,20 +252,20 @@ TWIDDLE_CALL twiddle_lightsaber_decaps(uint8_t ss[TWIDDLE_LIGHTSABER_SS_BYTES],
 #define TWIDDLE_SABER_COINS_BYTES 32
 
 TWIDDLE_CALL twiddle_saber_keypair(uint8_t ek[TWIDDLE_SABER_EK_BYTES],
-                                      uint8_t dk[TWIDDLE_SABER_DK_BYTES]);
+                                   uint8_t dk[TWIDDLE_SABER_DK_BYTES]);
 TWIDDLE_CALL twiddle_saber_keypair_derand(uint8_t ek[TWIDDLE_SABER_EK_BYTES],
-                                             uint8_t dk[TWIDDLE_SABER_DK_BYTES],
-                                             const uint8_t seed[TWIDDLE_SABER_SEED_BYTES]);
+                                          uint8_t dk[TWIDDLE_SABER_DK_BYTES],
+                                          const uint8_t seed[TWIDDLE_SABER_SEED_BYTES]);
 TWIDDLE_CALL twiddle_saber_encaps(uint8_t ct[TWIDDLE_SABER_CT_BYTES],
-                                     uint8_t ss[TWIDDLE_SABER_SS_BYTES],
-                                     const uint8_t ek[TWIDDLE_SABER_EK_BYTES]);
+                                  uint8_t ss[TWIDDLE_SABER_SS_BYTES],
+                                  const uint8_t ek[TWIDDLE_SABER_EK_BYTES]);
 TWIDDLE_CALL twiddle_saber_encaps_derand(uint8_t ct[TWIDDLE_SABER_CT_BYTES],
-                                            uint8_t ss[TWIDDLE_SABER_SS_BYTES],
-                                            const uint8_t ek[TWIDDLE_SABER_EK_BYTES],
-                                            const uint8_t coins[TWIDDLE_SABER_COINS_BYTES]);
+                                         uint8_t ss[TWIDDLE_SABER_SS_BYTES],
+                                         const uint8_t ek[TWIDDLE_SABER_EK_BYTES],
+                                         const uint8_t coins[TWIDDLE_SABER_COINS_BYTES]);
 TWIDDLE_CALL twiddle_saber_decaps(uint8_t ss[TWIDDLE_SABER_SS_BYTES],
-                                     const uint8_t ct[TWIDDLE_SABER_CT_BYTES],
-                                     const uint8_t dk[TWIDDLE_SABER_DK_BYTES]);
+                                  const uint8_t ct[TWIDDLE_SABER_CT_BYTES],
+                                  const uint8_t dk[TWIDDLE_SABER_DK_BYTES]);
 
 /* FireSaber, round 3 */
 
@@ -276,20 +277,20 @@ TWIDDLE_CALL twiddle_saber_decaps(uint8_t ss[TWIDDLE_SABER_SS_BYTES],
 #define TWIDDLE_FIRESABER_COINS_BYTES 32
 
 TWIDDLE_CALL twiddle_firesaber_keypair(uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES],
-                                      uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES]);
+                                       uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES]);
 TWIDDLE_CALL twiddle_firesaber_keypair_derand(uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES],
-                                             uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES],
-                                             const uint8_t seed[TWIDDLE_FIRESABER_SEED_BYTES]);
+                                              uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES],
+                                              const uint8_t seed[TWIDDLE_FIRESABER_SEED_BYTES]);
 TWIDDLE_CALL twiddle_firesaber_encaps(uint8_t ct[TWIDDLE_FIRESABER_CT_BYTES],
-                                     uint8_t ss[TWIDDLE_FIRESABER_SS_BYTES],
-                                     const uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES]);
+                                      uint8_t ss[TWIDDLE_FIRESABER_SS_BYTES],
+                                      const uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES]);
 TWIDDLE_CALL twiddle_firesaber_encaps_derand(uint8_t ct[TWIDDLE_FIRESABER_CT_BYTES],
-                                            uint8_t ss[TWIDDLE_FIRESABER_SS_BYTES],
-                                            const uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES],
-                                            const uint8_t coins[TWIDDLE_FIRESABER_COINS_BYTES]);
+                                             uint8_t ss[TWIDDLE_FIRESABER_SS_BYTES],
+                                             const uint8_t ek[TWIDDLE_FIRESABER_EK_BYTES],
+                                             const uint8_t coins[TWIDDLE_FIRESABER_COINS_BYTES]);
 TWIDDLE_CALL twiddle_firesaber_decaps(uint8_t ss[TWIDDLE_FIRESABER_SS_BYTES],
-                                     const uint8_t ct[TWIDDLE_FIRESABER_CT_BYTES],
-                                     const uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES]);
+                                      const uint8_t ct[TWIDDLE_FIRESABER_CT_BYTES],
+                                      const uint8_t dk[TWIDDLE_FIRESABER_DK_BYTES]);
 
 #ifdef __cplusplus
 }

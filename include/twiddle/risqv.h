@@ -17,7 +17,8 @@
 #define TWIDDLE_PQ_CSR_OMEGA 0x801
 #define TWIDDLE_PQ_CSR_GAMMA 0x802
 
-/* funct3 for fields of 1, 4, 5, 10, 11 or 12 bits, from a table of nibbles. Others give 7, which traps. */
+/* funct3 for fields of 1, 4, 5, 10, 11 or 12 bits, from a table of nibbles. Others give 7, which
+ * traps. */
 #define TWIDDLE_PQ_WIDTH(bits) ((0x7775437777217707 >> (4 * (bits))) & 7)
 
 #ifdef __ASSEMBLER__
@@ -107,21 +108,28 @@ pq_define pq.mac, 6, 0
         __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", " #funct7 ", x0, x0, x0")); \
     }
 
-#define TWIDDLE_PQ_BINARY(name, funct7, funct3)                            \
-    TWIDDLE_PQ_INLINE uint32_t twiddle_pq_##name(uint32_t a, uint32_t b) { \
-        uint32_t result;                                                   \
-        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", " #funct7 ", %0, %1, %2") : "=r"(result) : "r"(a), "r"(b)); \
-        return result;                                                     \
+#define TWIDDLE_PQ_BINARY(name, funct7, funct3)                               \
+    TWIDDLE_PQ_INLINE uint32_t twiddle_pq_##name(uint32_t a, uint32_t b) {    \
+        uint32_t result;                                                      \
+        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", " #funct7 ", %0, %1, %2") \
+                         : "=r"(result)                                       \
+                         : "r"(a), "r"(b));                                   \
+        return result;                                                        \
     }
 
 #define TWIDDLE_PQ_BUTTERFLY(name, funct3)                                                 \
     TWIDDLE_PQ_INLINE void twiddle_pq_##name(uint32_t *a, uint32_t *b, uint32_t twiddle) { \
-        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", 2, %2, %0, %1") : "+r"(*a), "+r"(*b) : "r"(twiddle)); \
+        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", 2, %2, %0, %1")                        \
+                         : "+r"(*a), "+r"(*b)                                              \
+                         : "r"(twiddle));                                                  \
     }
 
 #define TWIDDLE_PQ_REVERSED(name, funct3)                                                  \
     TWIDDLE_PQ_INLINE void twiddle_pq_##name(void *base, uint32_t index, uint32_t value) { \
-        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", 3, %0, %1, %2") : : "r"(value), "r"(base), "r"(index) : "memory"); \
+        __asm__ volatile(TWIDDLE_PQ_INSN(#funct3 ", 3, %0, %1, %2")                        \
+                         :                                                                 \
+                         : "r"(value), "r"(base), "r"(index)                               \
+                         : "memory");                                                      \
     }
 
 /* void twiddle_pq_NAME(void) */
@@ -163,16 +171,17 @@ TWIDDLE_PQ_INLINE uint32_t twiddle_pq_mac(uint32_t sum, uint32_t a, uint32_t b) 
     return sum;
 }
 
-#define TWIDDLE_PQ_UPDATE_M(layer) __asm__ volatile(TWIDDLE_PQ_INSN("2, 1, x0, x%0, x0") : : "n"(layer))
+#define TWIDDLE_PQ_UPDATE_M(layer) \
+    __asm__ volatile(TWIDDLE_PQ_INSN("2, 1, x0, x%0, x0") : : "n"(layer))
 
 /* Between the register fn and a word of memory, such as words[i]. */
 #define TWIDDLE_PQ_FLW(n, word) __asm__ volatile(".insn i 0x07, 2, x%0, %1" : : "n"(n), "m"(word))
 #define TWIDDLE_PQ_FSW(n, word) __asm__ volatile(".insn s 0x27, 2, x%1, %0" : "=m"(word) : "n"(n))
 
-/* Keccak-f[1600] on 50 words, each lane's low one first. Part of the state lies in registers that the
- * compiler owns, so C gets whole permutations; single rounds are for assembly. */
+/* Keccak-f[1600] on 50 words, each lane's low one first. Part of the state lies in registers that
+ * the compiler owns, so C gets whole permutations; single rounds are for assembly. */
 static inline void twiddle_pq_keccak_f1600(uint32_t state[50]) {
-/* clang-format off */
+    /* clang-format off */
 #define TWIDDLE_PQ_MOVE_STATE(second_bank, first_bank)                                             \
     ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n" \
     second_bank ", 2, x\\n, 4*\\n(%0)\n.endr\n"                                                    \
@@ -198,7 +207,10 @@ TWIDDLE_PQ_INLINE uint32_t twiddle_pq_mul_cross(uint32_t sum, uint32_t a, uint32
 
 /* The fields start at an even `position` below 32 in the bits of `low`, then `high`. */
 #define TWIDDLE_PQ_FIELDS_(constraint, target, funct3, funct7, a, b, ...) \
-    __asm__ volatile(TWIDDLE_PQ_INSN("%3, %4, %0, %1, %2") : constraint(target) : "r"(a), "r"(b), "n"(funct3), "n"(funct7) : __VA_ARGS__)
+    __asm__ volatile(TWIDDLE_PQ_INSN("%3, %4, %0, %1, %2")                \
+                     : constraint(target)                                 \
+                     : "r"(a), "r"(b), "n"(funct3), "n"(funct7)           \
+                     : __VA_ARGS__)
 
 #define TWIDDLE_PQ_CBD(lanes, low, high, eta, position) \
     TWIDDLE_PQ_FIELDS_("+r", lanes, (eta) - 2, 0x20 + (position) / 2, low, high, )
@@ -208,8 +220,9 @@ TWIDDLE_PQ_INLINE uint32_t twiddle_pq_mul_cross(uint32_t sum, uint32_t a, uint32
     TWIDDLE_PQ_FIELDS_("=r", lanes, TWIDDLE_PQ_WIDTH(width), 0x40 + (position) / 2, low, high, )
 
 /* Adds the fields to `bits` at an even position from -32 to 30. */
-#define TWIDDLE_PQ_PACK(bits, lanes, width, position) \
-    TWIDDLE_PQ_FIELDS_("=r", bits, TWIDDLE_PQ_WIDTH(width), 0x60 + (((position) / 2) & 31), bits, lanes, )
+#define TWIDDLE_PQ_PACK(bits, lanes, width, position)                                             \
+    TWIDDLE_PQ_FIELDS_("=r", bits, TWIDDLE_PQ_WIDTH(width), 0x60 + (((position) / 2) & 31), bits, \
+                       lanes, )
 
 #endif
 #endif

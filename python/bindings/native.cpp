@@ -120,11 +120,12 @@ struct LegacyCalls {
     }
 
 constexpr std::array legacy_calls{
-    LEGACY(kyber512, KYBER512),   LEGACY(kyber512_90s, KYBER512_90S),
-    LEGACY(kyber768, KYBER768),   LEGACY(kyber768_90s, KYBER768_90S),
-    LEGACY(kyber1024, KYBER1024), LEGACY(kyber1024_90s, KYBER1024_90S),
+    LEGACY(kyber512, KYBER512),     LEGACY(kyber512_90s, KYBER512_90S),
+    LEGACY(kyber768, KYBER768),     LEGACY(kyber768_90s, KYBER768_90S),
+    LEGACY(kyber1024, KYBER1024),   LEGACY(kyber1024_90s, KYBER1024_90S),
     LEGACY(newhope512, NEWHOPE512), LEGACY(newhope1024, NEWHOPE1024),
-    LEGACY(lightsaber, LIGHTSABER), LEGACY(saber, SABER), LEGACY(firesaber, FIRESABER),
+    LEGACY(lightsaber, LIGHTSABER), LEGACY(saber, SABER),
+    LEGACY(firesaber, FIRESABER),
 };
 
 // One superseded scheme, through its public calls.

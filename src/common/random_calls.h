@@ -1,6 +1,6 @@
 /* The entry points of one parameter set that draw randomness, and their `_derand` twins. The file
- * that includes this defines NAME(call), SIZE(buffer), KEYGEN(s, ek, dk, seed) and ENCAPS(s, ct, ss,
- * ek, coins), of which the last gives a result. Its START declares the workspace `s`, and its
+ * that includes this defines NAME(call), SIZE(buffer), KEYGEN(s, ek, dk, seed) and ENCAPS(s, ct,
+ * ss, ek, coins), of which the last gives a result. Its START declares the workspace `s`, and its
  * `finish` wipes that. */
 #include "twiddle/common.h"
 

@@ -24,8 +24,8 @@ __attribute__((always_inline)) static inline void pack(uint8_t *out, const int16
     }
 }
 
-__attribute__((always_inline)) static inline void unpack(int16_t *c, const uint8_t *in, size_t count,
-                                                         unsigned width, size_t group) {
+__attribute__((always_inline)) static inline void
+unpack(int16_t *c, const uint8_t *in, size_t count, unsigned width, size_t group) {
     uint32_t bits = 0;
     unsigned held = 0;
 #pragma GCC unroll 1
@@ -46,19 +46,19 @@ __attribute__((always_inline)) static inline void unpack(int16_t *c, const uint8
 }
 
 /* Most fields have one of three widths. */
-#define BY_WIDTH(move, to, from)           \
-    switch (width) {                       \
-    case 10:                               \
-        move(to, from, count, 10, GROUP);  \
-        break;                             \
-    case 13:                               \
-        move(to, from, count, 13, GROUP);  \
-        break;                             \
-    case 14:                               \
-        move(to, from, count, 14, GROUP);  \
-        break;                             \
-    default:                               \
-        move(to, from, count, width, 1);   \
+#define BY_WIDTH(move, to, from)          \
+    switch (width) {                      \
+    case 10:                              \
+        move(to, from, count, 10, GROUP); \
+        break;                            \
+    case 13:                              \
+        move(to, from, count, 13, GROUP); \
+        break;                            \
+    case 14:                              \
+        move(to, from, count, 14, GROUP); \
+        break;                            \
+    default:                              \
+        move(to, from, count, width, 1);  \
     }
 
 void fields_pack(uint8_t *out, const int16_t *c, size_t count, unsigned width) {

@@ -28,7 +28,8 @@ static void hash(cca_role role, uint8_t *out, const uint8_t *in, size_t size) {
     } else if (role == CCA_G) {
         hash_in_domain(out, 12, 8, in, size);
     } else {
-        keccak_digest(out, 4, SHAKE256_RATE, SHAKE_SUFFIX, in, in + HEAD_BYTES, size - HEAD_BYTES, 0);
+        keccak_digest(out, 4, SHAKE256_RATE, SHAKE_SUFFIX, in, in + HEAD_BYTES, size - HEAD_BYTES,
+                      0);
     }
 }
 
@@ -56,7 +57,8 @@ __attribute__((noinline)) void newhope_noise(int16_t *p, size_t n, const uint8_t
     _Alignas(4) uint8_t bytes[2 * RUN + 4];
     for (uint8_t run = 0; run < n / RUN; run++, p += RUN) {
         const uint8_t label[2] = {nonce, run};
-        keccak_digest(bytes, 2 * RUN / 8, SHAKE256_RATE, SHAKE_SUFFIX, seed, label, sizeof label, 0);
+        keccak_digest(bytes, 2 * RUN / 8, SHAKE256_RATE, SHAKE_SUFFIX, seed, label, sizeof label,
+                      0);
         binomial_sample(p, bytes, RUN, 8);
     }
     twiddle_wipe(bytes, sizeof bytes);
@@ -100,8 +102,8 @@ static void generate(const cca_params *p, void *memory, uint8_t *ek, uint8_t *se
     twiddle_wipe(seeds, sizeof seeds);
 }
 
-/* floor((8v + (q-1)/2) / q) mod 8, for v below 3q. The constants are 2^32/q and 2^28·(q-1)/q, rounded
- * up; the whole turns overflow away. */
+/* floor((8v + (q-1)/2) / q) mod 8, for v below 3q. The constants are 2^32/q and 2^28·(q-1)/q,
+ * rounded up; the whole turns overflow away. */
 static int16_t compress(uint32_t v) {
     return (int16_t)((v * opaque(349497) + 268413613) >> 29);
 }

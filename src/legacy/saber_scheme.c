@@ -90,7 +90,8 @@ static void encrypt(const cca_params *p, void *memory, uint8_t *ct, const uint8_
     fields_unpack(bits, m, N, 1);
     const unsigned dropped = (unsigned)P_BITS - p->text_bits;
     for (size_t i = 0; i < N; i++) {
-        v[i] = (int16_t)(((uint32_t)v[i] + ROUNDING - ((uint32_t)bits[i] << (P_BITS - 1))) >> dropped);
+        v[i] =
+            (int16_t)(((uint32_t)v[i] + ROUNDING - ((uint32_t)bits[i] << (P_BITS - 1))) >> dropped);
     }
     fields_pack(ct + vector_bytes(p), v, N, p->text_bits);
 }

@@ -16,8 +16,8 @@
 #define noise_add32 BACKEND(noise_add32)
 void noise_add32(int16_t c[32], const uint8_t *in, size_t eta);
 
-/* ByteEncode_d(Compress_d(p)), for d in {4, 5, 10, 11}, of what `ntt_inverse` gives with noise and a
- * message added. `out` may be `p`. */
+/* ByteEncode_d(Compress_d(p)), for d in {4, 5, 10, 11}, of what `ntt_inverse` gives with noise and
+ * a message added. `out` may be `p`. */
 #define poly_compress BACKEND(poly_compress)
 void poly_compress(uint8_t *out, const poly *p, unsigned d);
 

@@ -5,6 +5,7 @@
 
 #include "calls.h"
 #include "check.h"
+#include "twiddle/legacy.h"
 #include "twiddle/mlkem.h"
 
 enum { ITEMS = 5 };
@@ -55,6 +56,15 @@ static void exercise(const backend_calls *calls, const mlkem_params *p, size_t n
     check_agreement(n);
 }
 
+/* They check no key, so even the public one stays marked, but for its rho. */
+#define EXERCISE_SUPERSEDED(name)                                    \
+    SECRET(seeds, sizeof seeds);                                     \
+    SECRET(coins, sizeof coins);                                     \
+    CHECK(twiddle_##name##_keypair_derand(ek, dk, seeds) == 0);      \
+    CHECK(twiddle_##name##_encaps_derand(ct, sent, ek, coins) == 0); \
+    CHECK(twiddle_##name##_decaps(received, ct, dk) == 0);           \
+    check_agreement(1)
+
 int main(void) {
     static const mlkem_params sets[] = {MLKEM512_PARAMS, MLKEM768_PARAMS, MLKEM1024_PARAMS};
     CHECK(twiddle_randombytes(seeds, sizeof seeds) == 0 &&
@@ -68,5 +78,11 @@ int main(void) {
             puts((*calls)->name);
         }
     }
+    EXERCISE_SUPERSEDED(kyber512);
+    EXERCISE_SUPERSEDED(newhope512);
+    EXERCISE_SUPERSEDED(newhope1024);
+    EXERCISE_SUPERSEDED(lightsaber);
+    EXERCISE_SUPERSEDED(saber);
+    EXERCISE_SUPERSEDED(firesaber);
     return 0;
 }

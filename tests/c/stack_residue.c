@@ -6,6 +6,7 @@
 
 #include "calls.h"
 #include "check.h"
+#include "twiddle/legacy.h"
 #include "twiddle/mlkem.h"
 
 enum { ITEMS = 2, DEPTH = 100000 };
@@ -40,6 +41,13 @@ __attribute__((noinline)) static void prepared(void) {
     CHECK(calls->decaps_prepared(&params, count, NULL, ss, ct, &key) == 0);
     CHECK(calls->public_from_ek(&params, &key, sizeof key, ek) == 0);
     CHECK(calls->encaps_prepared(&params, count, NULL, ct, ss, &key, NULL) == 0);
+}
+
+__attribute__((noinline)) static void superseded(void) {
+    CHECK(twiddle_newhope512_encaps_derand(ct, ss, ek, coins) == 0);
+    CHECK(twiddle_newhope512_decaps(ss, ct, dk) == 0);
+    CHECK(twiddle_saber_encaps_derand(ct, ss, ek, coins) == 0);
+    CHECK(twiddle_saber_decaps(ss, ct, dk) == 0);
 }
 
 static uint8_t sigma[32];
@@ -107,5 +115,7 @@ int main(void) {
             report("prepared", prepared);
         }
     }
+    calls = twiddle_backends[0];
+    report("superseded", superseded);
     return 0;
 }

@@ -6,7 +6,19 @@ from typing import Annotated
 import typer
 
 from .. import Error, __version__
-from . import bench, decaps, encaps, export, keygen, multiply, profile, reproduce, risqv, synth, targets
+from . import (
+    bench,
+    decaps,
+    encaps,
+    export,
+    keygen,
+    multiply,
+    profile,
+    reproduce,
+    risqv,
+    synth,
+    targets,
+)
 from .terminal import printable
 
 app = typer.Typer(

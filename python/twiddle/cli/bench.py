@@ -59,7 +59,9 @@ def _print_counted(rows: Sequence[Row]) -> None:
     lines = [
         (
             ""
-            if not row.mode and "," not in row.subject and kernels[replace(row, subject="")] >= subjects
+            if not row.mode
+            and "," not in row.subject
+            and kernels[replace(row, subject="")] >= subjects
             else row.subject,
             row.op + (f" ({row.variant})" if row.variant else ""),
             *(number(getattr(row, field)) for field in shown),

@@ -66,7 +66,12 @@ def profile(
     ] = None,
     limit: Annotated[
         int,
-        typer.Option(min=1, max=10**12, metavar="N", help="Stop FILE.elf after N instructions, or on RTL, cycles."),
+        typer.Option(
+            min=1,
+            max=10**12,
+            metavar="N",
+            help="Stop FILE.elf after N instructions, or on RTL, cycles.",
+        ),
     ] = 50_000_000,
     as_json: AsJson = False,
 ) -> None:

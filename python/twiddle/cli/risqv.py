@@ -35,7 +35,9 @@ def run(
     where, printed = find_target(target), bytearray()
     where.require()
     with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
-        status, cost = where.run_program(data, limit, wait_states, printed.extend if as_json else _show)
+        status, cost = where.run_program(
+            data, limit, wait_states, printed.extend if as_json else _show
+        )
     if as_json:
         result = {"status": status, "output": printed.decode(errors="replace"), **to_json(cost)}
         print(json.dumps({"format": FORMAT, "tools": where.tools(), **result}, indent=1))

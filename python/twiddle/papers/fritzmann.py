@@ -40,7 +40,9 @@ def _kernel_rows(table: str, ops: Sequence[str]) -> list[list[str]]:
         for (build, target), theirs in zip(_ENDS.items(), cells, strict=True):
             found = _kernels(target, algorithm)
             ours = [found.get((op, None), found.get((f"{op}-basemul", None))) for op in ops]
-            shown = (" / ".join(f"{cell:,}" if cell else "-" for cell in each) for each in (theirs, ours))
+            shown = (
+                " / ".join(f"{cell:,}" if cell else "-" for cell in each) for each in (theirs, ours)
+            )
             rows.append([algorithm, build, *shown])
     return rows
 
@@ -53,8 +55,13 @@ def _transforms() -> Table:
         "baseline is plain C, and ours is tuned RV32IM.",
         _OTHERS,
     ]
-    title = f"{published('fritzmann')['source']}\n\nTable 2: cycles of the NTT / its inverse / bit reversal"
-    return Table(title, _HEADINGS, _kernel_rows("table2", ("ntt", "intt", "bit-reversal")), 2, notes)
+    title = (
+        f"{published('fritzmann')['source']}\n\nTable 2: cycles of the NTT / its inverse / bit "
+        "reversal"
+    )
+    return Table(
+        title, _HEADINGS, _kernel_rows("table2", ("ntt", "intt", "bit-reversal")), 2, notes
+    )
 
 
 def _saber() -> Table:
@@ -76,18 +83,25 @@ def _saber() -> Table:
     ]
     rows = [
         [what, joined([theirs]), joined([cycles])]
-        for (what, theirs), cycles in zip(published("fritzmann")["table3"].items(), ours, strict=True)
+        for (what, theirs), cycles in zip(
+            published("fritzmann")["table3"].items(), ours, strict=True
+        )
     ]
     notes = [
         "The paper uses three primes and pads to 512 coefficients. With signed coefficients, the "
         "unit's own two primes are enough, and no padding.",
         "So the paper keeps Toom-Cook, and on this core we keep the NTT.",
     ]
-    return Table("Table 3: cycles of a product in Saber", ["what", "published", "ours"], rows, 1, notes)
+    return Table(
+        "Table 3: cycles of a product in Saber", ["what", "published", "ours"], rows, 1, notes
+    )
 
 
 def _sampling() -> Table:
-    notes = ["Kyber's uniform polynomial is never stored whole, so ours includes its product.", _OTHERS]
+    notes = [
+        "Kyber's uniform polynomial is never stored whole, so ours includes its product.",
+        _OTHERS,
+    ]
     rows = _kernel_rows("table4", ("shake256", "uniform", "binomial"))
     title = "Table 4: cycles of SHAKE256 on 32 bytes / a uniform polynomial / a binomial one"
     return Table(title, _HEADINGS, rows, 2, notes)
@@ -101,7 +115,12 @@ def _operations(target: str, algorithm: str, seeds: int) -> list[Row]:
 
 def _cycles(seeds: int) -> Table:
     rows = [
-        [algorithm, build, joined(theirs), joined(row.cycles for row in _operations(target, algorithm, seeds))]
+        [
+            algorithm,
+            build,
+            joined(theirs),
+            joined(row.cycles for row in _operations(target, algorithm, seeds)),
+        ]
         for algorithm, cells in published("fritzmann")["table5"].items()
         for (build, target), theirs in zip(_BUILDS.items(), cells, strict=True)
     ]
@@ -115,11 +134,19 @@ def _cycles(seeds: int) -> Table:
 
 def _code(seeds: int) -> Table:
     rows = [
-        [algorithm, build, joined([theirs]), joined([_operations(target, algorithm, seeds)[0].code_bytes])]
+        [
+            algorithm,
+            build,
+            joined([theirs]),
+            joined([_operations(target, algorithm, seeds)[0].code_bytes]),
+        ]
         for algorithm, cells in published("fritzmann")["table6"].items()
         for (build, target), theirs in zip(_ENDS.items(), cells, strict=True)
     ]
-    notes = [_OTHERS, "Area is in the next table, whose synthesis takes five minutes unless it is cached."]
+    notes = [
+        _OTHERS,
+        "Area is in the next table, whose synthesis takes five minutes unless it is cached.",
+    ]
     return Table("Table 6: bytes of code", _HEADINGS, rows, 2, notes)
 
 
@@ -128,7 +155,10 @@ def _area() -> Table:
     blocks: dict[str, list[tuple[str, dict[str, int]]]] = {
         "without accelerators": [(TOP, builds["risqv:off"])],
         "RISQ-V": [(TOP, builds["risqv"])],
-        "NTT and modular arithmetic unit": [("twiddle_pq_ntt", {"Cross": 0}), ("twiddle_pq_address", {})],
+        "NTT and modular arithmetic unit": [
+            ("twiddle_pq_ntt", {"Cross": 0}),
+            ("twiddle_pq_address", {}),
+        ],
         "Keccak round": [("twiddle_pq_keccak", {})],
         "binomial sampler": [("twiddle_pq_sampler", {})],
         "multiplier with pq.mac": [("twiddle_risqv_multiplier", {}), ("twiddle_pq_mac", {})],
@@ -144,7 +174,8 @@ def _area() -> Table:
         "The paper's first four rows are the whole PULPino system with its memories, and ours are "
         "the core alone: compare what the accelerators add.",
         _OTHERS,
-        "Tables 8 and 9, the ASIC's area, clock, power and energy, are not reproduced: they need the "
+        "Tables 8 and 9, the ASIC's area, clock, power and energy, are not reproduced: they "
+        "need the "
         "paper's 65 nm library, which is not available.",
     ]
     return Table("Table 7: LUT / FF / DSP / BRAM", ["what", "published", "ours"], rows, 1, notes)

@@ -25,6 +25,9 @@ _PLACE = [
     "1",
 ]
 
+# After nextpnr's default placer, a Keccak round is too congested for its router to finish.
+_PLACERS = {"risqv": "static"}
+
 # The LUTs that each kind of distributed RAM occupies.
 _LUT_RAM = {
     "RAM32M": 4,
@@ -100,8 +103,11 @@ def area(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> d
     }
 
 
-def clock_mhz(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> float:
-    report = _report("clock", top, parameters, rtl, f"synth_ecp5 -top {top} -json e.json", _PLACE)
+def clock_mhz(
+    top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes], placer: str
+) -> float:
+    script = f"synth_ecp5 -top {top} -json e.json"
+    report = _report("clock", top, parameters, rtl, script, [*_PLACE, "--placer", placer])
     return round(float(min(each["achieved"] for each in report["fmax"].values())), 1)
 
 
@@ -118,5 +124,5 @@ def figures(
     found: dict[str, object] = {**area(top, parameters, rtl)}
     if fmax:
         rtl[f"{top}_pins.sv"] = (sources.ROOT / f"rtl/{block}/{top}_pins.sv").read_bytes()
-        found["fmax_mhz"] = clock_mhz(f"{top}_pins", parameters, rtl)
+        found["fmax_mhz"] = clock_mhz(f"{top}_pins", parameters, rtl, _PLACERS.get(block, "heap"))
     return found | {"tools": tools()}

@@ -74,8 +74,8 @@ void saber_add_product(saber_sum *sum, const poly *a, const saber_factor *s) {
     }
 }
 
-/* x = r + 3329·k, where r is its residue mod 3329. The true k is within ±5,041, and the reduction gives
- * one within ±7,000, so they are the same. */
+/* x = r + 3329·k, where r is its residue mod 3329. The true k is within ±5,041, and the reduction
+ * gives one within ±7,000, so they are the same. */
 void saber_finish(poly *out, saber_sum *sum) {
     const modulus first = prime(0);
     const modulus second = prime(1);

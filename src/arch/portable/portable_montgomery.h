@@ -9,7 +9,8 @@ typedef struct {
     uint32_t inverse; /* of q mod 2^16, times 2^16 */
 } modulus;
 
-/* Hides the constants, or a compiler would turn each multiplication into a longer chain of shifts. */
+/* Hides the constants, or a compiler would turn each multiplication into a longer chain of shifts.
+ */
 static inline modulus modulus_of(uint32_t q, uint32_t inverse) {
     return (modulus){(int32_t)opaque(q), opaque(inverse << 16)};
 }

@@ -49,7 +49,8 @@ static void transform(int16_t *p, size_t n, int32_t root, int twisted) {
         for (size_t j = 0; j < half; j++) {
             for (size_t k = j; k < n; k += 2 * half) {
                 int16_t *low = p + k;
-                const int32_t kept = low[0] - ((low[0] * 21 + (1 << 17)) >> 18) * m.q; /* 21 ≈ 2^18/q */
+                const int32_t kept =
+                    low[0] - ((low[0] * 21 + (1 << 17)) >> 18) * m.q; /* 21 ≈ 2^18/q */
                 const int32_t product = reduced(low[half] * twiddle, m);
                 low[0] = (int16_t)(kept + product);
                 low[half] = (int16_t)(kept - product);

@@ -1,25 +1,23 @@
 #include "saber_kernels.h"
 
-/* Each output is a sum over the first piece, against a window of the second that has zeroes on both
- * sides: rows of equal length, which compilers make vector instructions of. */
-void toom_schoolbook(uint16_t sum[2 * TOOM_SIZE], const uint16_t a[TOOM_SIZE],
-                     const uint16_t b[TOOM_SIZE]) {
-    uint16_t padded[3 * TOOM_SIZE] = {0};
-    uint16_t total[2 * TOOM_SIZE];
-    for (size_t i = 0; i < TOOM_SIZE; i++) {
-        padded[TOOM_SIZE + i] = b[i];
-    }
-    for (size_t i = 0; i < 2 * (size_t)TOOM_SIZE; i++) {
-        total[i] = sum[i];
-    }
+/* Each output is finished before the next, so a column's operands can stay in registers. */
+void toom_schoolbook(saber_sum *restrict sum, const saber_factor *restrict s) {
+    for (size_t column = 0; column < TOOM_COLUMNS; column++) {
+        uint16_t a[TOOM_SIZE];
+        uint16_t b[TOOM_SIZE];
 #pragma GCC unroll 16
-    for (size_t i = 0; i < TOOM_SIZE; i++) {
-#pragma GCC unroll 32
-        for (size_t j = 0; j < 2 * (size_t)TOOM_SIZE; j++) {
-            total[j] = (uint16_t)(total[j] + (uint32_t)a[i] * padded[TOOM_SIZE + j - i]);
+        for (size_t i = 0; i < TOOM_SIZE; i++) {
+            a[i] = sum->other.c[i][column];
+            b[i] = s->c[i][column];
         }
-    }
-    for (size_t i = 0; i < 2 * (size_t)TOOM_SIZE; i++) {
-        sum[i] = total[i];
+#pragma GCC unroll 31
+        for (size_t k = 0; k < 2 * TOOM_SIZE - 1; k++) {
+            uint32_t total = sum->c[k][column];
+#pragma GCC unroll 16
+            for (size_t i = 0; i < TOOM_SIZE; i++) {
+                total += k - i < TOOM_SIZE ? (uint32_t)a[i] * b[(k - i) % TOOM_SIZE] : 0;
+            }
+            sum->c[k][column] = (uint16_t)total;
+        }
     }
 }

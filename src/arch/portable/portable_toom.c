@@ -1,51 +1,56 @@
 /* Toom-Cook's points are 0, 1, -1, 1/2, -1/2, 2 and infinity. Its interpolation halves three times,
  * which leaves the 13 bits that Saber needs. */
 #include "saber_kernels.h"
+#include "secret.h"
 
 enum { QUARTER = N / 4 };
 enum { THIRD = 43691, NINTH = 36409, FIFTEENTH = 61167 }; /* inverses mod 2^16 */
 
-/* Piece 3u + v has Karatsuba's low part, high part or sum: u at the outer level, v at the inner. */
+static inline void split(uint16_t out[3], uint32_t low, uint32_t high) {
+    out[0] = (uint16_t)low;
+    out[1] = (uint16_t)high;
+    out[2] = (uint16_t)(low + high);
+}
+
+/* Column 9p + 3u + v is for point p. It has Karatsuba's low part, high part or sum: u at the outer
+ * level, and v at the inner. */
 void saber_prepare(saber_factor *out, const poly *s) {
-    for (size_t part = 0; part < 4; part++) {
-        const int16_t *c = s->c + TOOM_SIZE * part;
-        const size_t piece = part + part / 2;
-        for (size_t i = 0; i < TOOM_SIZE; i++) {
-            const int32_t c0 = c[i];
-            const int32_t c1 = c[i + QUARTER];
-            const int32_t c2 = c[i + N / 2];
-            const int32_t c3 = c[i + N - QUARTER];
-            out->pieces[0][piece][i] = (uint16_t)c0;
-            out->pieces[1][piece][i] = (uint16_t)((c0 + c2) + (c1 + c3));
-            out->pieces[2][piece][i] = (uint16_t)((c0 + c2) - (c1 + c3));
-            out->pieces[3][piece][i] = (uint16_t)((8 * c0 + 2 * c2) + (4 * c1 + c3));
-            out->pieces[4][piece][i] = (uint16_t)((8 * c0 + 2 * c2) - (4 * c1 + c3));
-            out->pieces[5][piece][i] = (uint16_t)(c0 + 2 * c1 + 4 * c2 + 8 * c3);
-            out->pieces[6][piece][i] = (uint16_t)c3;
+    for (size_t i = 0; i < TOOM_SIZE; i++) {
+        uint32_t values[TOOM_POINTS][4];
+#pragma GCC unroll 4
+        for (size_t part = 0; part < 4; part++) {
+            const int16_t *c = s->c + TOOM_SIZE * part + i;
+            const uint32_t c0 = (uint16_t)c[0];
+            const uint32_t c1 = (uint16_t)c[QUARTER];
+            const uint32_t c2 = (uint16_t)c[N / 2];
+            const uint32_t c3 = (uint16_t)c[N - QUARTER];
+            values[0][part] = c0;
+            values[1][part] = (c0 + c2) + (c1 + c3);
+            values[2][part] = (c0 + c2) - (c1 + c3);
+            values[3][part] = (8 * c0 + 2 * c2) + (4 * c1 + c3);
+            values[4][part] = (8 * c0 + 2 * c2) - (4 * c1 + c3);
+            values[5][part] = c0 + 2 * c1 + 4 * c2 + 8 * c3;
+            values[6][part] = c3;
         }
-    }
-    for (size_t point = 0; point < TOOM_POINTS; point++) {
-        uint16_t (*p)[TOOM_SIZE] = out->pieces[point];
-        for (size_t i = 0; i < TOOM_SIZE; i++) {
-            p[2][i] = (uint16_t)(p[0][i] + p[1][i]);
-            p[5][i] = (uint16_t)(p[3][i] + p[4][i]);
-            p[6][i] = (uint16_t)(p[0][i] + p[3][i]);
-            p[7][i] = (uint16_t)(p[1][i] + p[4][i]);
-            p[8][i] = (uint16_t)(p[2][i] + p[5][i]);
+#pragma GCC unroll 7
+        for (size_t point = 0; point < TOOM_POINTS; point++) {
+            const uint32_t *v = values[point];
+            uint16_t *pieces = out->c[i] + TOOM_PIECES * point;
+            split(pieces, v[0], v[1]);
+            split(pieces + 3, v[2], v[3]);
+            split(pieces + 6, v[0] + v[2], v[1] + v[3]);
         }
+        out->c[i][TOOM_COLUMNS - 1] = 0;
     }
 }
 
 void saber_add_product(saber_sum *sum, const poly *a, const saber_factor *s) {
     saber_prepare(&sum->other, a);
-    for (size_t point = 0; point < TOOM_POINTS; point++) {
-        for (size_t i = 0; i < TOOM_PIECES; i++) {
-            toom_schoolbook(sum->pieces[point][i], sum->other.pieces[point][i], s->pieces[point][i]);
-        }
-    }
+    toom_schoolbook(sum, s);
 }
 
-/* Three products of 2·half coefficients, `stride` apart, become one in the place of the first two. */
+/* Three products of 2·half coefficients, `stride` apart, become one in the place of the first two.
+ */
 static inline void karatsuba_join(uint16_t *low, size_t half, size_t stride) {
     const uint16_t *high = low + stride;
     const uint16_t *both = high + stride;
@@ -76,13 +81,22 @@ static inline void interpolate(uint32_t w[TOOM_POINTS]) {
 }
 
 void saber_finish(poly *out, saber_sum *sum) {
-    enum { PIECE = 2 * TOOM_SIZE, POINT = TOOM_PIECES * PIECE };
-    uint16_t *values = (uint16_t *)sum;
+    enum { PIECE = 2 * TOOM_SIZE, GROUP = 3 * PIECE, POINT = 2 * QUARTER };
+    uint16_t *values = (uint16_t *)&sum->other;
     for (size_t point = 0; point < TOOM_POINTS; point++) {
-        for (size_t outer = 0; outer < 3; outer++) {
-            karatsuba_join(values + POINT * point + POINT / 3 * outer, TOOM_SIZE, PIECE);
+        uint16_t pieces[TOOM_PIECES * PIECE];
+        for (size_t k = 0; k < PIECE; k++) {
+#pragma GCC unroll 9
+            for (size_t i = 0; i < TOOM_PIECES; i++) {
+                pieces[PIECE * i + k] = sum->c[k][TOOM_PIECES * point + i];
+            }
         }
-        karatsuba_join(values + POINT * point, PIECE, POINT / 3);
+        for (size_t outer = 0; outer < 3; outer++) {
+            karatsuba_join(pieces + GROUP * outer, TOOM_SIZE, PIECE);
+        }
+        karatsuba_join(pieces, PIECE, GROUP);
+        copy_secret((uint8_t *)(values + POINT * point), (const uint8_t *)pieces,
+                    POINT * sizeof *values);
     }
     for (size_t i = 0; i < QUARTER; i++) {
         uint32_t low[TOOM_POINTS];

@@ -7,18 +7,20 @@
 
 enum { SABER_FACTOR_BITS = 10, TOOM_POINTS = 7, TOOM_PIECES = 9, TOOM_SIZE = 16 };
 
+/* A piece is a column, so that lanes work on several at once. The last column is idle. */
+enum { TOOM_COLUMNS = 64 };
+
 typedef struct {
-    _Alignas(4) uint16_t pieces[TOOM_POINTS][TOOM_PIECES][TOOM_SIZE];
+    _Alignas(4) uint16_t c[TOOM_SIZE][TOOM_COLUMNS];
 } saber_factor;
 
 typedef struct {
-    _Alignas(4) uint16_t pieces[TOOM_POINTS][TOOM_PIECES][2 * TOOM_SIZE];
+    _Alignas(4) uint16_t c[2 * TOOM_SIZE][TOOM_COLUMNS];
     saber_factor other;
 } saber_sum;
 
-/* Adds the product of two pieces. */
+/* Adds the product of `other` and `s`, column by column. */
 #define toom_schoolbook BACKEND(toom_schoolbook)
-void toom_schoolbook(uint16_t sum[2 * TOOM_SIZE], const uint16_t a[TOOM_SIZE],
-                     const uint16_t b[TOOM_SIZE]);
+void toom_schoolbook(saber_sum *restrict sum, const saber_factor *restrict s);
 
 #endif

@@ -1,10 +1,12 @@
-/* ML-KEM's primitives on the arithmetic unit, where they only choose among the generated kernels. */
+/* ML-KEM's primitives on the arithmetic unit, where they only choose among the generated kernels.
+ */
 #include "stream_kernels.h"
 #include "twiddle/risqv.h"
 
 /* Stores the candidates below q, until either the output reaches its end or the input does. */
 #define risqv_accept BACKEND(risqv_accept)
-int16_t *risqv_accept(int16_t *out, const int16_t *out_end, const uint8_t *in, const uint8_t *in_end);
+int16_t *risqv_accept(int16_t *out, const int16_t *out_end, const uint8_t *in,
+                      const uint8_t *in_end);
 
 /* One kernel for each width. */
 void BACKEND(risqv_compress4)(uint8_t *out, const poly *p);

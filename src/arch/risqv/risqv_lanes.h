@@ -5,8 +5,8 @@
 #include "bytes.h"
 #include "twiddle/risqv.h"
 
-/* The compiler takes every added instruction for one cycle. So kernels work in batches, each step on
- * all of a batch before the next, and no instruction waits for the one before it. */
+/* The compiler takes every added instruction for one cycle. So kernels work in batches, each step
+ * on all of a batch before the next, and no instruction waits for the one before it. */
 enum { BATCH = 4 };
 
 #define EACH(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < BATCH; (i)++)

@@ -1,5 +1,6 @@
-/* NewHope's kernels, as Algorithm 1 of Fritzmann, Sigl and Sepúlveda: the unit makes the twiddles, and
- * each butterfly leaves together in a word the two coefficients that the next layer combines. */
+/* NewHope's kernels, as Algorithm 1 of Fritzmann, Sigl and Sepúlveda: the unit makes the twiddles,
+ * and each butterfly leaves together in a word the two coefficients that the next layer combines.
+ */
 #include "newhope.h"
 #include "risqv_lanes.h"
 
@@ -7,28 +8,46 @@ enum { BANK = 32, R_SQUARED = 3186 }; /* 2^36 mod q */
 
 #define INLINE __attribute__((always_inline)) static inline
 
-#define EIGHT(move, words, n)                                                             \
-    move((n) + 0, (words)[(n) + 0]); move((n) + 1, (words)[(n) + 1]); move((n) + 2, (words)[(n) + 2]); move((n) + 3, (words)[(n) + 3]); \
-    move((n) + 4, (words)[(n) + 4]); move((n) + 5, (words)[(n) + 5]); move((n) + 6, (words)[(n) + 6]); move((n) + 7, (words)[(n) + 7])
+#define EIGHT(move, words, n)        \
+    move((n) + 0, (words)[(n) + 0]); \
+    move((n) + 1, (words)[(n) + 1]); \
+    move((n) + 2, (words)[(n) + 2]); \
+    move((n) + 3, (words)[(n) + 3]); \
+    move((n) + 4, (words)[(n) + 4]); \
+    move((n) + 5, (words)[(n) + 5]); \
+    move((n) + 6, (words)[(n) + 6]); \
+    move((n) + 7, (words)[(n) + 7])
 #define WHOLE_BANK(move, words) \
-    EIGHT(move, words, 0); EIGHT(move, words, 8); EIGHT(move, words, 16); EIGHT(move, words, 24)
+    EIGHT(move, words, 0);      \
+    EIGHT(move, words, 8);      \
+    EIGHT(move, words, 16);     \
+    EIGHT(move, words, 24)
 
 void newhope_lift(int16_t *p, size_t n) {
     twiddle_pq_set_newhope512();
     for (any_word *words = words_of(p); words != words_of(p + n); words += BATCH) {
         uint32_t x[BATCH];
-        EACH(i) { x[i] = words[i]; }
-        EACH(i) { x[i] = twiddle_pq_mod_add(x[i], both_lanes(NEWHOPE_Q)); }
-        EACH(i) { words[i] = x[i]; }
+        EACH(i) {
+            x[i] = words[i];
+        }
+        EACH(i) {
+            x[i] = twiddle_pq_mod_add(x[i], both_lanes(NEWHOPE_Q));
+        }
+        EACH(i) {
+            words[i] = x[i];
+        }
     }
 }
 
-/* The low three bits of an index choose an eighth of the output, so eight stores share one index. */
+/* The low three bits of an index choose an eighth of the output, so eight stores share one index.
+ */
 INLINE void reverse(int16_t *out, const int16_t *in, size_t n) {
 #pragma GCC unroll 1
     for (uint32_t index = 0; index < n; index += 2 * BATCH) {
         uint32_t x[BATCH];
-        EACH(i) { x[i] = const_words_of(in + index)[i]; }
+        EACH(i) {
+            x[i] = const_words_of(in + index)[i];
+        }
         EACH(i) {
             int16_t *even = out + (i & 1) * (n / 4) + (i >> 1) * (n / 8);
             if (n == 512) {
@@ -106,7 +125,8 @@ static void first_rounds(any_word *words, size_t n) {
 INLINE void last_round(any_word *low, const any_word *in, size_t n, int scaled) {
     any_word *high = low + n / 4;
 #pragma GCC unroll 1
-    for (const any_word *end = high; low != end; low += BATCH, high += BATCH, in += 2 * (size_t)BATCH) {
+    for (const any_word *end = high; low != end;
+         low += BATCH, high += BATCH, in += 2 * (size_t)BATCH) {
         EACH(i) {
             TWIDDLE_PQ_FLW(0, in[2 * i]);
             twiddle_pq_update_omega();
@@ -142,9 +162,17 @@ void newhope_add_product(int16_t *sum, const int16_t *a, const int16_t *b, size_
     for (size_t at = 0; at < n; at += 2 * (size_t)BATCH) {
         any_word *total = words_of(sum + at);
         uint32_t x[BATCH];
-        EACH(i) { x[i] = twiddle_pq_mod_mul(const_words_of(b + at)[i], both_lanes(R_SQUARED)); }
-        EACH(i) { x[i] = twiddle_pq_mod_mul(x[i], const_words_of(a + at)[i]); }
-        EACH(i) { x[i] = twiddle_pq_mod_add(x[i], total[i]); }
-        EACH(i) { total[i] = x[i]; }
+        EACH(i) {
+            x[i] = twiddle_pq_mod_mul(const_words_of(b + at)[i], both_lanes(R_SQUARED));
+        }
+        EACH(i) {
+            x[i] = twiddle_pq_mod_mul(x[i], const_words_of(a + at)[i]);
+        }
+        EACH(i) {
+            x[i] = twiddle_pq_mod_add(x[i], total[i]);
+        }
+        EACH(i) {
+            total[i] = x[i];
+        }
     }
 }

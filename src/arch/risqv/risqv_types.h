@@ -1,4 +1,5 @@
-/* The NTT domain of the arithmetic unit: pairs of coefficients in [0, q), in the order of FIPS 203. */
+/* The NTT domain of the arithmetic unit: pairs of coefficients in [0, q), in the order of FIPS 203.
+ */
 #ifndef TWIDDLE_RISQV_TYPES_H
 #define TWIDDLE_RISQV_TYPES_H
 
@@ -8,8 +9,9 @@ typedef struct {
     _Alignas(4) int16_t c[N];
 } poly_ntt;
 
-/* For each pair: b0 and b1, then b1·gamma and b0, times 2^18. A butterfly multiplies two of these by
- * one coefficient and adds them to a pair of the sum. For pq.mul_cross, the last two change places. */
+/* For each pair: b0 and b1, then b1·gamma and b0, times 2^18. A butterfly multiplies two of these
+ * by one coefficient and adds them to a pair of the sum. For pq.mul_cross, the last two change
+ * places. */
 typedef struct {
     _Alignas(4) int16_t c[2 * N];
 } poly_factor;
@@ -30,8 +32,8 @@ typedef struct {
     int16_t c[N + 16];
 } entry_cursor;
 
-/* These work mod the q that the unit is set to, and a table must be for the same. The forward transform
- * takes coefficients in [-q, q). A factor multiplies any unsigned 16 bits. */
+/* These work mod the q that the unit is set to, and a table must be for the same. The forward
+ * transform takes coefficients in [-q, q). A factor multiplies any unsigned 16 bits. */
 typedef struct risqv_table risqv_table;
 extern const risqv_table BACKEND(risqv_table_3329), BACKEND(risqv_table_12289);
 

@@ -1,4 +1,5 @@
-"""Counts ML-KEM's arithmetic kernels, as any streaming back end has them, and checks each result."""
+"""Counts ML-KEM's arithmetic kernels, as any streaming back end has them, and checks each
+result."""
 
 import hashlib
 from collections.abc import Iterator

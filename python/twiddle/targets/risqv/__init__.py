@@ -46,8 +46,9 @@ class Core(FirmwareTarget):
     def kernel_rows(self, algorithm: Algorithm) -> Sequence[Row]:
         from .kernels import count_kernels
 
-        toom = "saber_unit_toom" if "Mac" in self.variant.units else "saber_toom"
-        return [self._kernel_row(*each) for each in count_kernels(self, algorithm, toom)]
+        return [
+            self._kernel_row(*each) for each in count_kernels(self, algorithm, self.variant.units)
+        ]
 
     def run_program(
         self, elf: bytes, limit: int, wait_states: int, console: Callable[[bytes], object]

@@ -34,10 +34,12 @@ That needs `riscv64-unknown-elf-gcc`; the Makefile says how to use Clang. For a 
 The parameters of `rtl/{top}.sv` default to this build: {parameters}.
 An instruction whose unit is left out traps.
 
-The library needs `memcpy`, `memset` and `twiddle_randombytes`, which returns 0 only if it filled its
-buffer from a cryptographic source. Each call wipes the stack that it used, to a depth that is checked
-for -O2, -Os and -O0. With other flags, add `-DTWIDDLE_EXTRA_WIPE_BYTES=512`, and leave link-time
-optimisation off. `twiddle bench --target {target} --alg NAME` gives the stack and code that it takes.
+The library needs `memcpy`, `memset` and `twiddle_randombytes`, which returns 0 only if it filled
+its buffer from a cryptographic source. Each call wipes the stack that it used, to a depth that is
+checked for -O2, -Os and -O0. With other flags, add `-DTWIDDLE_EXTRA_WIPE_BYTES=512`, and leave
+link-time optimisation off. For the stack and code that it takes:
+
+    twiddle bench --target {target} --alg NAME
 """
 
 

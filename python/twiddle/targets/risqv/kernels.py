@@ -38,11 +38,14 @@ def _shake(machine: Machine, rate: int, size: int) -> tuple[int, Count]:
     return out, machine.count("twiddle_keccak_digest", out, size // 8, rate, 0x1F, seed, seed, 0, 0)
 
 
-def _kyber(machine: Machine, target: str) -> Counts:
-    yield from kernels.transforms(machine, target, least=0)
+def _kyber(machine: Machine, target: str, signed: bool) -> Counts:
+    yield from kernels.transforms(machine, target, least=-(Q // 2) if signed else 0)
     yield from kernels.products(machine, target)
 
-    factor, total, seed = *(place(machine, np.zeros(256, np.int64)) for _ in range(2)), machine.place(_SEED)
+    factor, total, seed = (
+        *(place(machine, np.zeros(256, np.int64)) for _ in range(2)),
+        machine.place(_SEED),
+    )
     machine.call("twiddle_factor_from_ntt", factor, place(machine, np.tile([1, 0], 128)))
     count = machine.count("twiddle_step_add_entry", total, factor, seed, 0, 0)
     machine.call("twiddle_ntt_from_sum", total, total)
@@ -63,7 +66,9 @@ def _newhope(machine: Machine, target: str, n: int) -> Counts:
     powers = np.array([pow(psi, i, q) for i in range(2 * n)])
     values = powers[np.outer(2 * np.arange(n) + 1, np.arange(n)) % (2 * n)] @ a % q
     order = [int(f"{i:010b}"[::-1], 2) * n // 1024 for i in range(n)]
-    uniform = [_fields(hashlib.shake_128(_SEED + bytes([i])).digest(336), 16) for i in range(n // 64)]
+    uniform = [
+        _fields(hashlib.shake_128(_SEED + bytes([i])).digest(336), 16) for i in range(n // 64)
+    ]
     noise = b"".join(hashlib.shake_256(_SEED + bytes([0, i])).digest(128) for i in range(n // 64))
     put, seed = partial(place, machine), machine.place(_SEED)
     for op, function, arguments, expected in (
@@ -71,7 +76,12 @@ def _newhope(machine: Machine, target: str, n: int) -> Counts:
         ("intt", "inverse", (put(values[order]), n), a),
         ("bit-reversal", "reverse", (put(a), n), a[order]),
         ("basemul", "add_product", (put(a), put(b), n), a * b),
-        ("uniform", "uniform", (n, seed), np.concatenate([run[run < 5 * q][:64] for run in uniform])),
+        (
+            "uniform",
+            "uniform",
+            (n, seed),
+            np.concatenate([run[run < 5 * q][:64] for run in uniform]),
+        ),
         ("binomial", "noise", (n, seed, 0), _binomial(noise, 8)),
     ):
         out = put(0 * a)
@@ -111,7 +121,7 @@ def _saber(machine: Machine, target: str, half: int) -> Counts:
 
 
 def count_kernels(
-    target: FirmwareTarget, algorithm: Algorithm, toom_list: str
+    target: FirmwareTarget, algorithm: Algorithm, units: Sequence[str]
 ) -> Iterator[tuple[Program, str, str | None, Count]]:
     """Gives the program, the op, the variant and the cost of each."""
     machine, name = target.machine(), target.name
@@ -120,7 +130,7 @@ def count_kernels(
     elif algorithm in SABER:
         counts = _saber(machine, name, 7 - algorithm.k)
     else:
-        counts = _kyber(machine, name)
+        counts = _kyber(machine, name, "Arithmetic" not in units)
     yield from ((machine.program, op, None, count) for op, count in counts)
 
     out, count = _shake(machine, 17, 32)
@@ -128,5 +138,8 @@ def count_kernels(
     yield machine.program, "shake256", None, count
 
     if algorithm in SABER:
-        toom = replace(target.firmware, backend=toom_list, algorithms=()).program
-        yield from ((toom, op, "toom-cook", count) for op, count in saber_products(target.load(toom), name))
+        other = "saber_unit_toom" if "Mac" in units else "saber_toom"
+        toom = replace(target.firmware, backend=other, algorithms=()).program
+        yield from (
+            (toom, op, "toom-cook", count) for op, count in saber_products(target.load(toom), name)
+        )

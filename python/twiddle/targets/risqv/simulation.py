@@ -133,7 +133,8 @@ class Simulation(Machine):
         return (0, *struct.unpack("<31I", self.read(_REGISTERS + 4, 124)))
 
     def start(self, entry: int, arguments: Sequence[int] = ()) -> int:
-        """Runs until the code returns or writes its exit status, and gives that as a signed word."""
+        """Runs until the code returns or writes its exit status, and gives that as a signed
+        word."""
         x = [entry, _ON_RETURN, self.stack_top, self.program.symbols.get("__global_pointer$", 0)]
         x += [0] * 6 + self._pass_arguments(arguments, 8)
         self.write(_REGISTERS, struct.pack("<32I", *x, *[0] * (32 - len(x))))
@@ -176,9 +177,14 @@ class Simulation(Machine):
         where = self._position(status.pc)
         match status.stop:
             case Stop.RUNNING:
-                return f"the program did not end within {self.limit:,} cycles. It was stopped {where}"
+                return (
+                    f"the program did not end within {self.limit:,} cycles. It was stopped {where}"
+                )
             case Stop.UNMAPPED:
-                return f"{name} has nothing at {status.detail:#010x}, which the program accessed {where}"
+                return (
+                    f"{name} has nothing at {status.detail:#010x}, which the program accessed "
+                    f"{where}"
+                )
             case Stop.ASLEEP:
                 return f"the program waits for an interrupt {where}, and none can come"
             case Stop.PROTOCOL:
@@ -196,5 +202,7 @@ class Simulation(Machine):
         word &= 0xFFFF_FFFF if word & 3 == 3 else 0xFFFF
         text, units = f"the illegal instruction {word:#010x}", units_with(word)
         if units and not set(units) & set(self.variant.units):
-            text += f". It needs the unit {' or '.join(units)}, which {self.variant.name} leaves out"
+            text += (
+                f". It needs the unit {' or '.join(units)}, which {self.variant.name} leaves out"
+            )
         return text

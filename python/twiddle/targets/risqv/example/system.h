@@ -10,9 +10,10 @@
 
 #define SYSTEM_CONSOLE SYSTEM_REGISTER(0x00) /* write a byte to print it */
 #define SYSTEM_EXIT SYSTEM_REGISTER(0x04)    /* write the exit status */
-#define SYSTEM_TIMER SYSTEM_REGISTER(0x08)   /* lowers interrupt 7; unless 0, raises it so much later */
-#define SYSTEM_RANDOM SYSTEM_REGISTER(0x0c)  /* read a word of the host's randomness */
-#define SYSTEM_IRQ SYSTEM_REGISTER(0x10)     /* write the level of every interrupt line */
+#define SYSTEM_TIMER \
+    SYSTEM_REGISTER(0x08) /* lowers interrupt 7; unless 0, raises it so much later */
+#define SYSTEM_RANDOM SYSTEM_REGISTER(0x0c) /* read a word of the host's randomness */
+#define SYSTEM_IRQ SYSTEM_REGISTER(0x10)    /* write the level of every interrupt line */
 
 void print(const char *text);
 void print_number(uint32_t value);

@@ -171,7 +171,8 @@ class Simulation {
             data_.answer(due, top_->data_we_o ? ~noise_ : system.read(address));
         }
         if (!instructions_.obeys(top_->instr_req_o, {top_->instr_addr_o}) ||
-            !data_.obeys(top_->data_req_o, {address | enables << 28, mask, top_->data_wdata_o & mask})) {
+            !data_.obeys(top_->data_req_o,
+                         {address | enables << 28, mask, top_->data_wdata_o & mask})) {
             system.end(Stop::protocol, 0);
         }
     }

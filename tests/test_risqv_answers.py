@@ -1,0 +1,112 @@
+"""Known answers on the core's RTL. test_kem.py has ML-KEM's, for every target."""
+
+import json
+
+import pytest
+
+import risqv
+from legacy_cases import inner_arguments, inner_digest, listed_index, long_newhope_case
+from support import ROOT, Case, check_case, exchange, operate, reference, stream, vectors
+from twiddle._algorithms import ALGORITHMS, ML_KEM, find_algorithm
+from twiddle.targets import Operation
+from twiddle.targets.workload import _needs_fourth_block, case_inputs
+
+SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
+FAST = ["risqv", "risqv:plus"]
+
+
+def slow_ones_marked(name, alg):
+    """Software AES takes seconds a case, and the core has nothing for it."""
+    slow = alg.endswith("-90s") and (alg, name) != ("Kyber512-90s", "risqv:plus")
+    return pytest.param(name, alg, marks=[pytest.mark.full] * slow)
+
+
+@pytest.mark.parametrize(
+    ("name", "alg"), [slow_ones_marked(name, alg) for name in risqv.NAMES for alg in SUPERSEDED]
+)
+def test_the_superseded_schemes(name, alg):
+    check_case(risqv.available(name), Case(alg))
+
+
+@pytest.mark.parametrize("name", risqv.NAMES[2:])
+def test_a_matrix_entry_that_needs_a_fourth_block(name):
+    algorithm = ML_KEM[0]
+    seed, coins = case_inputs(
+        algorithm, next(i for i in range(256) if _needs_fourth_block(algorithm, i))
+    )
+    expected = exchange(algorithm.name, seed, coins)[:2]
+    assert operate(risqv.available(name), algorithm.name, Operation.KEYGEN, seed) == (0, *expected)
+
+
+@pytest.mark.parametrize("name", FAST)
+def test_the_longest_matrix_sampling_known(name):
+    for edge in json.loads(vectors("edge.json").read_text())["long_matrix_sampling"]["seeds"]:
+        alg, seed = edge["parameter_set"], bytes.fromhex(edge["d"] + edge["z"])
+        expected = reference(alg).key_derive(seed)
+        assert operate(risqv.available(name), alg, Operation.KEYGEN, seed) == (0, *expected)
+
+
+def test_a_run_of_newhopes_public_polynomial_that_needs_a_second_block():
+    case = long_newhope_case()
+    sent = operate(risqv.available("risqv"), case.alg, Operation.ENCAPS, case.ek, case.coins)
+    assert sent == (0, case.ct, case.ss)
+
+
+@pytest.mark.parametrize("alg", ["ML-KEM-512", "ML-KEM-1024", "NewHope512", "LightSaber"])
+@pytest.mark.parametrize("name", FAST)
+def test_odd_addresses_and_a_slow_bus(name, alg):
+    core, case, symbol = risqv.available(name).machine(), Case(alg), find_algorithm(alg).symbol
+    for shift, (call, outputs, inputs) in enumerate(
+        [
+            ("keypair_derand", [case.ek, case.dk], [case.seed]),
+            ("encaps_derand", [case.ct, case.ss], [case.ek, case.coins]),
+            ("decaps", [case.ss], [case.ct, case.dk]),
+        ],
+        1,
+    ):
+        core.settings.jitter = shift
+        buffers = [*(bytes(len(each)) for each in outputs), *inputs]
+        at = [core.place(b"\xaa" * shift + each + b"\xaa") + shift for each in buffers]
+        assert core.call(f"twiddle_{symbol}_{call}", *at) == 0
+        for address, expected in zip(at, outputs + inputs, strict=True):
+            assert core.read(address - 1, len(expected) + 2) == b"\xaa" + expected + b"\xaa"
+
+
+def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs():
+    core, case = risqv.available("risqv").machine(), Case("Saber")
+    for call, sizes in (("keypair", (992, 2304)), ("encaps", (1088, 32))):
+        at = [core.place(b"\xaa" * size) for size in sizes]
+        assert core.call(f"twiddle_saber_{call}", *at, core.place(case.ek)) == -5
+        assert [core.read(*each) for each in zip(at, sizes, strict=True)] == list(map(bytes, sizes))
+
+
+def inner_decryption(name):
+    core = risqv.rebuilt(name, extras=(ROOT / "tests/c/inner_decrypt.c",)).machine()
+
+    def decrypt(alg, dk, ct):
+        core.wipe_buffers()
+        m = core.place(bytes(32))
+        core.call("inner_decrypt", m, core.place(ct), core.place(dk), *inner_arguments(alg))
+        return core.read(m, 32)
+
+    return decrypt
+
+
+def test_the_inner_decryption_of_any_key_and_ciphertext():
+    decrypt = inner_decryption("risqv")
+    for alg in SUPERSEDED[-5:]:
+        algorithm, model = find_algorithm(alg), reference(alg)
+        for dk, ct in (
+            (stream("dk", algorithm.dk_bytes), stream("ct", algorithm.ct_bytes)),
+            (b"\xff" * algorithm.dk_bytes, b"\xff" * algorithm.ct_bytes),
+        ):
+            assert decrypt(alg, dk, ct) == model.decrypt(dk[: model.secret_bytes], ct)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("alg", ["Kyber768", "Kyber1024", "NewHope512", "LightSaber"])
+def test_the_inner_decryption_digests(alg):
+    assert (
+        inner_digest(alg, inner_decryption("risqv:plus"))
+        == listed_index(alg)["sha256_inner_dec_300"]
+    )
