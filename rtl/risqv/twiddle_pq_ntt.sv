@@ -30,7 +30,7 @@ module twiddle_pq_ntt import twiddle_pq_pkg::*; #(
   logic [1:0][13:0] gamma_q, gamma_start;
   logic [1:0] omega_due_q, gamma_due_q, gamma1_q, gamma2_q;  // by stage of the lanes
   logic stale_q;  // step_q is of the settings a cycle ago
-  logic take;
+  logic take, kyber;
 
   twiddle_pq_twiddles u_twiddles (
     .scheme_i(scheme_q), .inverse_i(inverse_q), .step_layer_i(layer_q), .step_o(step),
@@ -47,6 +47,7 @@ module twiddle_pq_ntt import twiddle_pq_pkg::*; #(
   end
 
   assign take      = valid_i && ready_o;
+  assign kyber     = scheme_q == '0;
   assign settled_o = omega_due_q == '0 && gamma_due_q == '0;
   assign state_o   = {
     {2'b0, gamma_q[1], 2'b0, gamma_q[0]},
@@ -57,33 +58,34 @@ module twiddle_pq_ntt import twiddle_pq_pkg::*; #(
   logic [1:0][15:0] first, second;
 
   for (genvar i = 0; i < 2; i++) begin : g_lane
-    lane_op_e op;
     logic [1:0][15:0] pair;  // for the instructions that give each lane a whole register
-    logic [15:0] a, b, w;
+    logic [15:0] a, b, w, sum, difference;
 
-    assign pair = i == 0 ? a_i : b_i;
+    assign pair       = i == 0 ? a_i : b_i;
+    assign sum        = a_i[i] + b_i[i];
+    assign difference = a_i[i] - b_i[i] + modulus(kyber);
 
     always_comb begin
-      {op, a, b, w} = {LaneDit, a_i[i], b_i[i], w_i[0]};
+      {a, b, w} = {a_i[i], b_i[i], w_i[0]};
       unique case (op_i)
         NttBatchBf:     {a, b, w} = {pair[0], pair[1], 16'(previous_q)};
         NttSingleBf:    {a, b, w} = {pair[0], pair[1], 16'(last_round_q && i == 0 ? previous_q : omega_q)};
-        NttUpdateOmega: if (i == 0) {op, b, w} = {LanePass, 16'(omega_q), 16'(step_q)};
-        NttMulGamma1:   {op, a, b, w} = {LanePass, pair[1], pair[0], 16'(gamma_q[i])};
-        NttMulGamma2:   {op, a, b, w} = {LanePass, pair[0], pair[1], 16'(gamma_q[i])};
-        NttUpdateGamma: {op, b, w} = {LanePass, 16'(gamma_step), 16'(gamma_q[i])};
-        NttModMul:      op = LaneMul;
-        NttModAdd:      op = LaneAdd;
-        NttModSub:      op = LaneSub;
-        NttBfDif:       op = LaneDif;
+        NttUpdateOmega: if (i == 0) {b, w} = {16'(omega_q), 16'(step_q)};
+        NttMulGamma1:   {a, b, w} = {pair[1], pair[0], 16'(gamma_q[i])};
+        NttMulGamma2:   {a, b, w} = {pair[0], pair[1], 16'(gamma_q[i])};
+        NttUpdateGamma: {b, w} = {16'(gamma_step), 16'(gamma_q[i])};
+        NttModMul:      {a, w} = {16'b0, a_i[i]};
+        NttModAdd:      a = sum;
+        NttModSub:      a = difference;
+        NttBfDif:       a = sum;
         NttMulCross:    if (Cross) {b, w} = {b_i[1-i], w_i[1]};
         default: ;
       endcase
     end
 
     twiddle_pq_lane u_lane (
-      .clk_i, .op_i(op), .kyber_i(scheme_q == '0), .a_i(a), .b_i(b), .w_i(w),
-      .first_o(first[i]), .second_o(second[i])
+      .clk_i, .kyber_i(kyber), .combine_i(op_i inside {NttBatchBf, NttSingleBf, NttModMul, NttBfDit, NttMulCross}),
+      .a_i(a), .b_i(op_i == NttBfDif ? difference : b), .w_i(w), .first_o(first[i]), .second_o(second[i])
     );
   end
 

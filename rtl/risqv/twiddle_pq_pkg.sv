@@ -12,19 +12,13 @@ package twiddle_pq_pkg;
     NttBfDit          = 5'o23, NttBfDif         = 5'o24, NttMulCross = 5'o25
   } ntt_op_e;
 
-  // What a lane makes of a, b and w.
-  typedef enum logic [2:0] {
-    LaneDit,  // a + b·w, a - b·w
-    LaneDif,  // a + b, (a - b)·w
-    LaneAdd,  // a + b
-    LaneSub,  // a - b
-    LaneMul,  // a·b, as the second result too
-    LanePass  // a, b·w
-  } lane_op_e;
-
   typedef enum logic [1:0] {FieldsBinomial, FieldsRejection, FieldsUnpack, FieldsPack} fields_op_e;
 
   localparam int unsigned KyberQ = 3329, NewhopeQ = 12289, MontgomeryBits = 18;
+
+  function automatic logic [15:0] modulus(logic kyber);
+    return kyber ? 16'(KyberQ) : 16'(NewhopeQ);
+  endfunction
 
   function automatic int unsigned power(int unsigned base, int unsigned exponent, int unsigned q);
     longint unsigned result = 1;
