@@ -59,6 +59,11 @@ def command(*arguments, **options):
     return result
 
 
+def swept(values, *usual):
+    """Parameters of which `make test` runs only the usual ones."""
+    return [pytest.param(each, marks=[pytest.mark.full] * (each not in usual)) for each in values]
+
+
 def stream(label, size):
     return hashlib.shake_128(label.encode()).digest(size)
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ROOT, compile_folder, export, replace_once, run, tool
+from support import ROOT, compile_folder, export, replace_once, run, swept, tool
 from twiddle import _native
 
 USABLE = [name for name, usable in _native.backends().items() if usable]
@@ -31,7 +31,7 @@ def divisions(objects):
     return re.findall(r"\t(?:v?[isuf]?div\w*)\s.*|__u?(?:div|mod)[sdt]i3", listing)
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", swept(LEVELS, "-O3", "-Os"))
 @pytest.mark.parametrize("name", ["gcc", "clang"])
 def test_no_branch_address_or_division_depends_on_a_secret(tmp_path, name, level):
     tool("valgrind")

@@ -7,7 +7,7 @@ import pytest
 
 import mcu
 from ring_model import decode
-from support import Case, Q, flipped, run, stream, tool, with_coefficient
+from support import Case, Q, flipped, run, stream, swept, tool, with_coefficient
 from twiddle._algorithms import find_algorithm
 from twiddle.targets import Operation
 
@@ -78,7 +78,7 @@ def variable_time_instructions(target):
     return re.findall(r"\t(?:[su]?div|rem|[su]mull|[su]mlal)\w*\s.*", listing)
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", swept(LEVELS, "-O2"))
 @pytest.mark.parametrize("compiler", mcu.COMPILERS)
 @pytest.mark.parametrize("name", mcu.NAMES)
 def test_nothing_depends_on_a_secret_and_the_convention_holds(name, compiler, level):

@@ -15,15 +15,8 @@ SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
 FAST = ["risqv", "risqv:plus"]
 
 
-def slow_ones_marked(name, alg):
-    """Software AES takes seconds a case, and the core has nothing for it."""
-    slow = alg.endswith("-90s") and (alg, name) != ("Kyber512-90s", "risqv:plus")
-    return pytest.param(name, alg, marks=[pytest.mark.full] * slow)
-
-
-@pytest.mark.parametrize(
-    ("name", "alg"), [slow_ones_marked(name, alg) for name in risqv.NAMES for alg in SUPERSEDED]
-)
+@pytest.mark.parametrize("alg", SUPERSEDED)
+@pytest.mark.parametrize("name", risqv.NAMES)
 def test_the_superseded_schemes(name, alg):
     check_case(risqv.available(name), Case(alg))
 

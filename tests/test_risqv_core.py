@@ -157,6 +157,8 @@ def test_csrs_keep_only_their_own_bits():
         "mcause": 0x8000001F,
         "mtval": 0,
         "mip": 0,
+        "mhpmevent3": 0,
+        "mhpmcounter31h": 0,
         "misa": 0x40001104,
     }
     code = [f"csrw {name}, t0; csrrci x{10 + i}, {name}, 8" for i, name in enumerate(kept)]
@@ -219,6 +221,16 @@ def test_interrupts_are_vectored_by_priority_and_can_be_masked():
     seen = list(struct.iter_unpack("<HBB", core.read(DATA + 4, 24)))
     assert seen == [*((line, line, 1) for line in (31, 16, 11, 3, 7)), (0, 0, 0)]
     assert core.registers[10:12] == (0x80090888, 0x1888)
+
+
+@pytest.mark.parametrize("buses", BUSES)
+@pytest.mark.parametrize(("gate", "other"), [("mie", "mstatus"), ("mstatus", "mie")])
+def test_an_interrupt_that_is_let_in_for_one_instruction_is_taken(gate, other, buses):
+    code = f"""li s1, {DEVICES}; li t1, 8; sw t1, 16(s1); lla t0, 1f; csrw mtvec, t0
+        csrs {other}, t1
+        div t0, t0, t1; sw t0, (sp); csrs {gate}, t1; csrc {gate}, t1; li a0, 0; ret
+        .p2align 8; 1: li a0, 1; ret"""
+    assert finished("risqv:off", code, **buses).registers[10] == 1
 
 
 def test_wfi_sleeps_until_an_interrupt_and_returns_after_itself():

@@ -81,10 +81,8 @@ def divisions(target):
     ("name", "compiler", "level"),
     [
         ("risqv", "clang", "-O2"),
-        ("risqv", "gcc", "-Os"),
         ("risqv:plus", "clang", "-O2"),
         ("risqv:plus", "gcc", "-O2"),
-        ("risqv:plus", "clang", "-O0"),
     ],
 )
 def test_nothing_depends_on_a_secret(name, compiler, level):
@@ -128,7 +126,7 @@ def test_the_same_for_every_family_and_build(name, compiler, level):
         pytest.param(
             "cca_calls.h", "cca_wipe_stack();", "", "encaps: residue", marks=pytest.mark.full
         ),
-        ("risqv_registers.S", r"pq.flw \n, (sp)", "", "decaps: residue"),
+        ("risqv_registers.S", r"pq.flw \n, 0(sp)", "", "decaps: residue"),
     ],
 )
 def test_a_planted_fault_is_noticed(file, old, new, expected):

@@ -11,6 +11,7 @@ import risqv
 from pq_model import Model
 from risqv import DATA, DEVICES
 from support import ROOT, command, run, tool
+from twiddle import TargetError
 from twiddle.papers import fritzmann
 from twiddle.papers.table import published
 from twiddle.targets.risqv.variants import ARCHITECTURE
@@ -78,6 +79,30 @@ def test_the_references_code():
     assert core.call("product", 3000 << 16 | 5, 2000 << 16 | 7) == 3000 * 2000 % 3329 << 16 | 35
 
 
+@pytest.mark.parametrize("compiler", mcu.COMPILERS)
+def test_a_constant_out_of_range_does_not_compile(compiler):
+    chosen, head = mcu.compiler(compiler, ARCHITECTURE), "#include <twiddle/risqv.h>\n"
+    for line in (
+        "pq.cbd a0, a1, a2, 2, 32",
+        "pq.cbd a0, a1, a2, 4, 0",
+        "pq.rej a0, a1, a2, 3",
+        "pq.unpack a0, a1, a2, 17, 0",
+        "pq.pack a0, a1, a2, 10, 32",
+        "keccak.f1600 24",
+        "pq.update_m 16",
+    ):
+        with pytest.raises(TargetError, match="out of range"):
+            risqv.linked(head + line, compiler=chosen, flags=[])
+    for call in (
+        "CBD(a, a, a, 2, 32)",
+        "UNPACK(a, a, a, 6, 0)",
+        "PACK(a, a, 4, -34)",
+        "UPDATE_M(16)",
+    ):
+        with pytest.raises(TargetError, match="failed"):
+            risqv.linked(f"{head}void main(uint32_t a) {{ TWIDDLE_PQ_{call}; }}", ".c", chosen, [])
+
+
 def test_an_assembler_macro_gives_table_10s_encoding():
     lines = {
         "pq.set_last_round": (0, 6),
@@ -120,6 +145,8 @@ def test_an_export_lints_builds_and_runs(folder, name, alg):
     assert re.fullmatch(rf"{alg}\n(\w+: \d+ cycles\n){{3}}Both have the same secret.\n", ran.stdout)
     assert "RTL simulation" in ran.stderr
     if name == "risqv:plus":
+        tool("ld.lld")
+        run(tool("make"), "-B", f"CC={tool('clang')} --target=riscv32-unknown-elf -mno-relax")
         assert (
             "needs the unit Plus, which risqv leaves out"
             in command("risqv", "run", "example.elf", status=1).stderr
@@ -162,6 +189,14 @@ def run_program(folder, text, *options, status):
 )
 def test_a_program_that_goes_wrong_is_stopped_with_the_cause(folder, text, said):
     assert said in run_program(folder, text, "--limit", 5000, status=1).stderr
+
+
+def test_what_was_printed_before_an_error_is_not_lost(folder):
+    text = f"li a0, {DEVICES}; li a1, '!'; sw a1, (a0); ecall"
+    assert run_program(folder, text, status=1).stdout == "!"
+    result = json.loads(run_program(folder, text, "--json", status=1).stdout)
+    assert result["output"] == "!"
+    assert "a system call" in result["error"]
 
 
 def test_wait_states_and_the_profile(folder):

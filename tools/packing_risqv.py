@@ -1,7 +1,7 @@
 """RISQ-V's kernels that cross between lanes and strings of bits, without our instructions and with.
 
-Compression divides by q without a division. If x·2^d + (q-1)/2 = k·q + r, then the unit finds r, and
-k follows from it mod 2^d, where q has an inverse. Decompression does the same in reverse.
+Compression divides by q without a division. If x·2^d + (q-1)/2 = k·q + r, then the unit finds r,
+and k follows from it mod 2^d, where q has an inverse. Decompression does the same in reverse.
 """
 
 from collections.abc import Callable, Iterator

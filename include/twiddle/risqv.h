@@ -1,5 +1,5 @@
 /* The instructions that the RISQ-V core adds to RV32IMC, for stock GCC and Clang: as functions and
- * macros in C, and under their own names in a .S file. Build with -march=rv32imc_zicsr -mabi=ilp32.
+ * macros in C, and under their own names in a .S file. Build with -march=rv32imc -mabi=ilp32.
  * The instruction reference says what each does, and which unit it needs.
  *
  * A word holds two 16-bit lanes. Arguments of the upper-case macros that name a register, a layer,
@@ -17,9 +17,14 @@
 #define TWIDDLE_PQ_CSR_OMEGA 0x801
 #define TWIDDLE_PQ_CSR_GAMMA 0x802
 
-/* funct3 for fields of 1, 4, 5, 10, 11 or 12 bits, from a table of nibbles. Others give 7, which
- * traps. */
-#define TWIDDLE_PQ_WIDTH(bits) ((0x7775437777217707 >> (4 * (bits))) & 7)
+/* funct3 for fields of 1, 4, 5, 10, 11 or 12 bits, from a table of nibbles. Others give 7. */
+#define TWIDDLE_PQ_WIDTH(bits) ((0x7775437777217707 >> (4 * ((bits) & 15))) & 7)
+
+/* What constant operands may be. Others would spill into another field, or another instruction. */
+#define TWIDDLE_PQ_IS_WIDTH(bits) (((bits) & ~15) == 0 && TWIDDLE_PQ_WIDTH(bits) != 7)
+#define TWIDDLE_PQ_IS_ETA(eta) (((eta) & ~1) == 2)
+#define TWIDDLE_PQ_IS_POSITION(position) (((position) & ~30) == 0)
+#define TWIDDLE_PQ_IS_SIGNED_POSITION(position) ((((position) + 32) & ~62) == 0)
 
 #ifdef __ASSEMBLER__
 /* clang-format off */
@@ -59,13 +64,21 @@ pq_define pq.bs_k5, 5, 3
 pq_define pq.bs_k8, 5, 4
 pq_define pq.mac, 6, 0
 
+.macro pq_require condition:vararg
+    .ifeq \condition
+        .error "a layer, round, eta, width or position is out of range"
+    .endif
+.endm
+
 /* These take numbers where the format has registers: a layer, a round, or n for the register fn. */
 .macro pq.update_m layer
-    .insn 4, TWIDDLE_RISQV_OPCODE | (2 << 12) | ((\layer) << 15) | (1 << 25)
+    pq_require ((\layer) & ~15) == 0
+    .4byte TWIDDLE_RISQV_OPCODE | (2 << 12) | ((\layer) << 15) | (1 << 25)
 .endm
 
 .macro keccak.f1600 round, clear=0
-    .insn 4, TWIDDLE_RISQV_OPCODE | ((\round) << 15) | ((\clear) << 20) | (4 << 25)
+    pq_require (\round) >= 0 && (\round) < 24 && ((\clear) & ~1) == 0
+    .4byte TWIDDLE_RISQV_OPCODE | ((\round) << 15) | ((\clear) << 20) | (4 << 25)
 .endm
 
 .macro pq.flw n, address
@@ -77,18 +90,22 @@ pq_define pq.mac, 6, 0
 .endm
 
 .macro pq.cbd rd, rs1, rs2, eta, position
+    pq_require TWIDDLE_PQ_IS_ETA(\eta) && TWIDDLE_PQ_IS_POSITION(\position)
     .insn r TWIDDLE_RISQV_OPCODE, (\eta) - 2, 0x20 + (\position) / 2, \rd, \rs1, \rs2
 .endm
 
 .macro pq.rej rd, rs1, rs2, position
+    pq_require TWIDDLE_PQ_IS_POSITION(\position)
     .insn r TWIDDLE_RISQV_OPCODE, 0, 0x30 + (\position) / 2, \rd, \rs1, \rs2
 .endm
 
 .macro pq.unpack rd, rs1, rs2, width, position
+    pq_require TWIDDLE_PQ_IS_WIDTH(\width) && TWIDDLE_PQ_IS_POSITION(\position)
     .insn r TWIDDLE_RISQV_OPCODE, 0 + TWIDDLE_PQ_WIDTH(\width), 0x40 + (\position) / 2, \rd, \rs1, \rs2
 .endm
 
 .macro pq.pack rd, rs1, rs2, width, position
+    pq_require TWIDDLE_PQ_IS_WIDTH(\width) && TWIDDLE_PQ_IS_SIGNED_POSITION(\position)
     .insn r TWIDDLE_RISQV_OPCODE, 0 + TWIDDLE_PQ_WIDTH(\width), 0x60 + (((\position) / 2) & 31), \rd, \rs1, \rs2
 .endm
 
@@ -100,6 +117,8 @@ pq_define pq.mac, 6, 0
 #define TWIDDLE_PQ_TEXT_(value) #value
 #define TWIDDLE_PQ_TEXT(value) TWIDDLE_PQ_TEXT_(value)
 #define TWIDDLE_PQ_INSN(fields) ".insn r " TWIDDLE_PQ_TEXT(TWIDDLE_RISQV_OPCODE) ", " fields
+/* Does not compile unless the condition holds. */
+#define TWIDDLE_PQ_CHECKED(value, in_range) ((value) + 0 * (int)sizeof(char[(in_range) ? 1 : -1]))
 #define TWIDDLE_PQ_INLINE __attribute__((always_inline)) static inline
 
 /* Whatever uses the unit's state is volatile, so the compiler keeps it in the order written. */
@@ -171,8 +190,10 @@ TWIDDLE_PQ_INLINE uint32_t twiddle_pq_mac(uint32_t sum, uint32_t a, uint32_t b) 
     return sum;
 }
 
-#define TWIDDLE_PQ_UPDATE_M(layer) \
-    __asm__ volatile(TWIDDLE_PQ_INSN("2, 1, x0, x%0, x0") : : "n"(layer))
+#define TWIDDLE_PQ_UPDATE_M(layer)                        \
+    __asm__ volatile(TWIDDLE_PQ_INSN("2, 1, x0, x%0, x0") \
+                     :                                    \
+                     : "n"(TWIDDLE_PQ_CHECKED(layer, ((layer) & ~15) == 0)))
 
 /* Between the register fn and a word of memory, such as words[i]. */
 #define TWIDDLE_PQ_FLW(n, word) __asm__ volatile(".insn i 0x07, 2, x%0, %1" : : "n"(n), "m"(word))
@@ -212,17 +233,26 @@ TWIDDLE_PQ_INLINE uint32_t twiddle_pq_mul_cross(uint32_t sum, uint32_t a, uint32
                      : "r"(a), "r"(b), "n"(funct3), "n"(funct7)           \
                      : __VA_ARGS__)
 
-#define TWIDDLE_PQ_CBD(lanes, low, high, eta, position) \
-    TWIDDLE_PQ_FIELDS_("+r", lanes, (eta) - 2, 0x20 + (position) / 2, low, high, )
+#define TWIDDLE_PQ_AT_(position) \
+    TWIDDLE_PQ_CHECKED((position) / 2, TWIDDLE_PQ_IS_POSITION(position))
+#define TWIDDLE_PQ_OF_(width) \
+    TWIDDLE_PQ_CHECKED(TWIDDLE_PQ_WIDTH(width), TWIDDLE_PQ_IS_WIDTH(width))
+
+#define TWIDDLE_PQ_CBD(lanes, low, high, eta, position)                                    \
+    TWIDDLE_PQ_FIELDS_("+r", lanes, TWIDDLE_PQ_CHECKED((eta) - 2, TWIDDLE_PQ_IS_ETA(eta)), \
+                       0x20 + TWIDDLE_PQ_AT_(position), low, high, )
 #define TWIDDLE_PQ_REJ(pointer, low, high, position) \
-    TWIDDLE_PQ_FIELDS_("+r", pointer, 0, 0x30 + (position) / 2, low, high, "memory")
-#define TWIDDLE_PQ_UNPACK(lanes, low, high, width, position) \
-    TWIDDLE_PQ_FIELDS_("=r", lanes, TWIDDLE_PQ_WIDTH(width), 0x40 + (position) / 2, low, high, )
+    TWIDDLE_PQ_FIELDS_("+r", pointer, 0, 0x30 + TWIDDLE_PQ_AT_(position), low, high, "memory")
+#define TWIDDLE_PQ_UNPACK(lanes, low, high, width, position)                                     \
+    TWIDDLE_PQ_FIELDS_("=r", lanes, TWIDDLE_PQ_OF_(width), 0x40 + TWIDDLE_PQ_AT_(position), low, \
+                       high, )
 
 /* Adds the fields to `bits` at an even position from -32 to 30. */
-#define TWIDDLE_PQ_PACK(bits, lanes, width, position)                                             \
-    TWIDDLE_PQ_FIELDS_("=r", bits, TWIDDLE_PQ_WIDTH(width), 0x60 + (((position) / 2) & 31), bits, \
-                       lanes, )
+#define TWIDDLE_PQ_PACK(bits, lanes, width, position)                               \
+    TWIDDLE_PQ_FIELDS_("=r", bits, TWIDDLE_PQ_OF_(width),                           \
+                       TWIDDLE_PQ_CHECKED(0x60 + (((position) / 2) & 31),           \
+                                          TWIDDLE_PQ_IS_SIGNED_POSITION(position)), \
+                       bits, lanes, )
 
 #endif
 #endif

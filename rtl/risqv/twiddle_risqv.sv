@@ -153,13 +153,14 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
   assign base         = !id.jalr ? {id_pc_q, 1'b0} : rs1 != NoReg && rs1 == wb_q.index ? wb_q.value : x[0];
   assign destination  = base + id.offset;
 
-  logic booted_q, jumped_q;  // the jump in decode has been made, and waits to write its link
+  logic enabled_q, booted_q;
+  logic jumped_q;  // the jump in decode has been made, and waits to write its link
   logic [1:0] pause_q;
   logic boot, branches, branch_taken, csr_allowed, csr_slow, interrupt, wake;
   logic live, interrupted, faults, jumps, can_jump, jump, trap, returns, drained, blocked;
   logic [31:1] handler, mepc;
 
-  assign boot        = !booted_q && fetch_enable_i;
+  assign boot        = enabled_q && !booted_q;
   assign branches    = ex_q.unit.branch && branch_taken;
   assign live        = id_valid_q && pause_q == '0;
   assign drained     = !ex_valid_q && !wb_waiting;
@@ -187,11 +188,12 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      {booted_q, jumped_q, pause_q, id_valid_q, ex_valid_q, ex_retires_q, ex_q} <= '0;
+      {enabled_q, booted_q, jumped_q, pause_q, id_valid_q, ex_valid_q, ex_retires_q, ex_q} <= '0;
     end else begin
-      booted_q <= booted_q || boot;
-      jumped_q <= (jumped_q || jump) && !id_ready && !branches;
-      pause_q  <= issue && id.work.unit.csr && csr_slow ? 2'd3 : pause_q - 2'(pause_q != '0);
+      enabled_q <= fetch_enable_i;
+      booted_q  <= booted_q || boot;
+      jumped_q  <= (jumped_q || jump) && !id_ready && !branches;
+      if (ex_ready) pause_q <= issue && id.work.unit.csr && csr_slow ? 2'd3 : pause_q - 2'(pause_q != '0);
       if (branches || trap) id_valid_q <= 1'b0;
       else if (id_ready) id_valid_q <= fetched && !redirect;
 

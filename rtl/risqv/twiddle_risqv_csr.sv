@@ -10,7 +10,8 @@ module twiddle_risqv_csr #(
   input  logic [31:0]      hart_id_i,
   input  logic             retire_i,
 
-  // For the decode stage. The instruction after a slow access waits three cycles, as on CV32E40P.
+  // For the decode stage. The instruction after a slow access waits three cycles, as on CV32E40P, and
+  // so sees an interrupt that the access has let in.
   input  logic [11:0]      decoded_i,
   input  logic             decoded_write_i,
   output logic             allowed_o,
@@ -49,18 +50,23 @@ module twiddle_risqv_csr #(
     Pqconfig = 12'h800, Pqomega  = 12'h801, Pqgamma  = 12'h802,
     Mcycle   = 12'hb00, Minstret = 12'hb02, Mcycleh  = 12'hb80, Minstreth = 12'hb82,
     Cycle    = 12'hc00, Instret  = 12'hc02, Cycleh   = 12'hc80, Instreth  = 12'hc82,
-    Mvendorid = 12'hf11, Marchid = 12'hf12, Mimpid   = 12'hf13, Mhartid   = 12'hf14
+    Mvendorid = 12'hf11, Marchid = 12'hf12, Mimpid   = 12'hf13, Mhartid   = 12'hf14, Mconfigptr    = 12'hf15,
+    Mstatush = 12'h310
   } csr_e;
 
   logic exists;
 
   always_comb begin
+    {exists, slow_o} = 2'b10;
     unique case (decoded_i)
       Mstatus, Mtvec, Mepc, Mcause, Mcountinhibit, Mcycle, Minstret, Mcycleh, Minstreth,
-      Cycle, Instret, Cycleh, Instreth:                                   {exists, slow_o} = 2'b11;
-      Misa, Mie, Mscratch, Mtval, Mip, Mvendorid, Marchid, Mimpid, Mhartid: {exists, slow_o} = 2'b10;
-      Pqconfig, Pqomega, Pqgamma:                                         {exists, slow_o} = {Arithmetic, 1'b0};
-      default:                                                            {exists, slow_o} = 2'b00;
+      Cycle, Instret, Cycleh, Instreth: slow_o = 1'b1;
+      Mie:                              slow_o = decoded_write_i;
+      Pqconfig, Pqomega, Pqgamma:       exists = Arithmetic;
+      Misa, Mstatush, Mscratch, Mtval, Mip, Mvendorid, Marchid, Mimpid, Mhartid, Mconfigptr: ;
+      default: begin  // the further counters and their events, which are all zero
+        exists = decoded_i[11:5] inside {7'h19, 7'h58, 7'h5c} && decoded_i[4:0] >= 5'd3;
+      end
     endcase
   end
 

@@ -36,10 +36,11 @@ static void hash(cca_role role, uint8_t *out, const uint8_t *in, size_t size) {
 /* One block is nearly always enough for a run. */
 __attribute__((noinline)) void newhope_uniform(int16_t *p, size_t n, const uint8_t rho[SYM_BYTES]) {
     _Alignas(4) uint8_t bytes[8 * SHAKE128_RATE];
-    for (uint8_t run = 0; run < n / RUN; run++) {
+    for (size_t run = 0; run < n / RUN; run++) {
+        const uint8_t label = (uint8_t)run;
         const int16_t *end = p + RUN;
         for (size_t block = 0; p != end; block++) {
-            keccak_digest(bytes, SHAKE128_RATE, SHAKE128_RATE, SHAKE_SUFFIX, rho, &run, 1, block);
+            keccak_digest(bytes, SHAKE128_RATE, SHAKE128_RATE, SHAKE_SUFFIX, rho, &label, 1, block);
 #pragma GCC unroll 12
             for (size_t i = 0; i < sizeof bytes; i += 2) {
                 const uint32_t candidate = bytes[i] | (uint32_t)bytes[i + 1] << 8;
@@ -55,8 +56,8 @@ __attribute__((noinline)) void newhope_uniform(int16_t *p, size_t n, const uint8
 __attribute__((noinline)) void newhope_noise(int16_t *p, size_t n, const uint8_t seed[SYM_BYTES],
                                              uint8_t nonce) {
     _Alignas(4) uint8_t bytes[2 * RUN + 4];
-    for (uint8_t run = 0; run < n / RUN; run++, p += RUN) {
-        const uint8_t label[2] = {nonce, run};
+    for (size_t run = 0; run < n / RUN; run++, p += RUN) {
+        const uint8_t label[2] = {nonce, (uint8_t)run};
         keccak_digest(bytes, 2 * RUN / 8, SHAKE256_RATE, SHAKE_SUFFIX, seed, label, sizeof label,
                       0);
         binomial_sample(p, bytes, RUN, 8);

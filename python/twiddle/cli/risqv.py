@@ -34,13 +34,26 @@ def run(
     """Run a program on the core's RTL, and show what it prints."""
     where, printed = find_target(target), bytearray()
     where.require()
-    with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
-        status, cost = where.run_program(
-            data, limit, wait_states, printed.extend if as_json else _show
+
+    def print_json(**fields: object) -> None:
+        output = printed.decode(errors="replace")
+        print(
+            json.dumps(
+                {"format": FORMAT, "tools": where.tools(), "output": output, **fields}, indent=1
+            )
         )
+
+    with _files.reading(elf, MAX_ELF_MIB, "a program") as data:
+        try:
+            status, cost = where.run_program(
+                data, limit, wait_states, printed.extend if as_json else _show
+            )
+        except TargetError as error:
+            if as_json:
+                print_json(error=str(error))
+            raise
     if as_json:
-        result = {"status": status, "output": printed.decode(errors="replace"), **to_json(cost)}
-        print(json.dumps({"format": FORMAT, "tools": where.tools(), **result}, indent=1))
+        print_json(status=status, **to_json(cost))
     else:
         if profile:
             print()

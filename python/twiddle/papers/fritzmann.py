@@ -52,7 +52,7 @@ def _transforms() -> Table:
         "Our cycles are counted by RTL simulation, with memory that does not wait. Kyber needs no "
         "bit reversal.",
         "Our core has none of the PULP hardware loops and post-increment that the paper's has. Its "
-        "baseline is plain C, and ours is tuned RV32IM.",
+        "baseline is plain C, as ours is for NewHope; for Kyber, ours is assembly.",
         _OTHERS,
     ]
     title = (

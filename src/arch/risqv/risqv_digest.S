@@ -79,7 +79,7 @@ BACKEND(keccak_digest):
     or a3, a3, s0
     bne left, body, 1b
 2:  sw a3, (sp)
-    pq.flw 8, (sp)
+    pq.flw 8, 0(sp)
     lui s0, 0x80000
     slli x23, ra, 26
     xor x6, x23, s0

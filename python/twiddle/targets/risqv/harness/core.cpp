@@ -115,6 +115,9 @@ class Simulation {
             top_->rst_ni = level == 2;
             top_->clk_i = level == 1;
             top_->eval();
+            if (level == 1 && (top_->instr_req_o || top_->data_req_o)) {
+                system.end(Stop::protocol, 0);
+            }
         }
     }
 

@@ -112,9 +112,8 @@ class System {
     }
 
     void tick() {
-        if (timer != 0 && --timer == 0) {
-            irq |= timer_line;
-        }
+        irq |= timer == 1 ? timer_line : 0;
+        timer -= timer != 0 ? 1 : 0;
     }
 
     void end(Stop why, uint32_t value) {
