@@ -55,15 +55,17 @@ def word(funct7, funct3, rd=0, rs1=0, rs2=0, opcode=0x77):
     return funct7 << 25 | rs2 << 20 | rs1 << 15 | funct3 << 12 | rd << 7 | opcode
 
 
-# Calls `main` while the timer interrupts it at changing intervals. The handler keeps its own
-# registers, and a count of its runs, after the data.
-INTERRUPTER = f"""
+def interrupter(work=""):
+    """Calls `main` while the timer interrupts it at changing intervals. The handler keeps its own
+    registers, and a count of its runs, at t0, which is after the data."""
+    return f"""
 interrupted_main:
     li t0, {DATA + DATA_BYTES}; csrw mscratch, t0; lla t0, tick; csrw mtvec, t0
     li t0, 0x80; csrw mie, t0; csrsi mstatus, 8; li t0, {DEVICES}; li t1, 9; sw t1, 8(t0); j main
     .p2align 8
 tick:
     csrrw t0, mscratch, t0; sw t1, 4(t0); sw t2, 8(t0)
+    {work}
     lw t1, (t0); addi t1, t1, 1; sw t1, (t0)
     andi t1, t1, 127; addi t1, t1, 60; li t2, {DEVICES}; sw t1, 8(t2)
     lw t1, 4(t0); lw t2, 8(t0); csrrw t0, mscratch, t0; mret

@@ -200,7 +200,7 @@ def test_exceptions_are_precise(buses):
 def test_interrupts_at_any_moment_change_nothing(buses):
     for seed in range(3):
         text, data = random_program(seed, second_bank=True), stream("data", DATA_BYTES)
-        program = risqv.program(f"{text}\n{risqv.INTERRUPTER}")
+        program = risqv.program(f"{text}\n{risqv.interrupter()}")
         core = risqv.interrupted("risqv:plus", program, data, **buses)
         assert outcome(core) == emulated(program, data)
 

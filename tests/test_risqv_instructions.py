@@ -133,10 +133,24 @@ class Writer:
         return self.m
 
 
+# Saves what the reference says that a context switch must, uses the unit, and restores it.
+ANOTHER_TASK = "\n".join(
+    [
+        *(f"fsw f{i}, {32 + 4 * i}(t0)" for i in range(32)),
+        *(f"csrr t1, {0x800 + i}; sw t1, {12 + 4 * i}(t0)" for i in range(3)),
+        f".word {word(0, 2)}, {word(0, 4)}, {word(0, 6)}, {word(1, 0)}, {word(1, 6)}",
+        *(f"lw t1, {12 + 4 * i}(t0); csrw {0x800 + i}, t1" for i in range(3)),
+        *(f"flw f{i}, {32 + 4 * i}(t0)" for i in range(32)),
+    ]
+)
+
+
 def check_random_programs(name, seeds):
+    units = risqv.available(name).variant.units
     for seed in seeds:
-        model = Writer(seed, risqv.available(name).variant.units).write(1500)
-        program = risqv.program("\n".join([*model.code, "jr x4", risqv.INTERRUPTER]))
+        model = Writer(seed, units).write(1500)
+        handler = risqv.interrupter(ANOTHER_TASK * ("Arithmetic" in units))
+        program = risqv.program("\n".join([*model.code, "jr x4", handler]))
         data = stream(str(seed), DATA_BYTES)
         for core in (
             finished(name, program, data),
@@ -161,7 +175,8 @@ def test_many_more_random_programs():
 @pytest.mark.parametrize(
     ("file", "old", "new"),
     [
-        ("twiddle_risqv.sv", "|| id.work.unit.keccak && ex_q.unit.ntt", ""),
+        ("twiddle_risqv.sv", "(id.work.unit.keccak || ", "("),
+        ("twiddle_risqv.sv", " || id.work.unit.load && id.work.first[5]", ""),
         ("twiddle_risqv.sv", "!jumped_q && !midway", "!jumped_q"),
         ("twiddle_pq_ntt.sv", " && !stale_q", ""),
         ("twiddle_pq_fields.sv", "< 12'(KyberQ)", "<= 12'(KyberQ)"),

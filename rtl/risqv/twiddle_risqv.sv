@@ -95,7 +95,7 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
     ntt_op_e op;
     logic [2:0] layer;
     logic [4:0] first, second;
-    logic last;
+    logic last, fsw_q;
 
     twiddle_pq_address u_address (
       .clk_i, .rst_ni, .next_i(issue && decoded.multiple_bf), .op_o(op), .layer_o(layer),
@@ -104,8 +104,11 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
 
     assign more = decoded.multiple_bf && !last;
 
+    // Keccak spreads the banks over the chip, so reading them has no time to wait for the decoder.
+    always_ff @(posedge clk_i) if (id_ready) fsw_q <= expanded[6:0] == OpStoreFp;
+
     // Between batches the address unit shows f0 and f1, which the other NTT instructions work on.
-    assign f_index = {id_instruction_q[6:0] == OpStoreFp ? id_instruction_q[24:20] : second, first};
+    assign f_index = {fsw_q ? id_instruction_q[24:20] : second, first};
 
     always_comb begin
       id = decoded;
@@ -123,20 +126,18 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
   logic [1:0][31:0] f;
   logic [49:0][31:0] state, permuted;
   write_t [2:0] writes;
-  logic [31:0] result, product;
-  reg_t [2:0] sources;
-  logic missing, state_owed, multiplies;
+  logic [31:0] result;
+  logic missing, state_owed;
 
   twiddle_risqv_registers #(.Arithmetic(Arithmetic), .Keccak(Keccak)) u_registers (
     .clk_i, .x_index_i({id_instruction_q[11:7], id_instruction_q[24:15]}), .x_o(x), .f_index_i(f_index), .f_o(f),
     .writes_i(writes), .write_state_i(wb_keccak_q), .state_i(permuted), .state_o(state)
   );
 
-  assign sources    = {id.c, id.b, id.a};
   assign state_owed = ex_q.unit.keccak || wb_keccak_q;
 
   twiddle_risqv_operands #(.Arithmetic(Arithmetic), .Keccak(Keccak)) u_operands (
-    .sources_i(sources), .x_i(x), .f_i(f), .executed_i({ex_q.first, result}), .writes_i(writes),
+    .sources_i({id.c, id.b, id.a}), .x_i(x), .f_i(f), .executed_i({ex_q.first, result}), .writes_i(writes),
     .owed_i({ex_q.unit.load || ex_q.unit.ntt ? ex_q.first : NoReg, ex_q.second, late_q[0]}),
     .state_owed_i(state_owed), .operands_o(operands), .missing_o(missing)
   );
@@ -205,20 +206,11 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
     end
   end
 
-  // A product is chosen last. Synthesis does not know how late a DSP block's output is, and without `keep` it
-  // would bury that among the other choices.
-  (* keep *) logic [2:0][31:0] chosen;
-
-  assign multiplies = ex_q.unit.mul || ex_q.unit.mac;
-  assign chosen[0]  = id.a_is_pc ? {id_pc_q, 1'b0} : operands[0];
-  assign chosen[1]  = id.b_is_constant ? id.constant : operands[1];
-  assign chosen[2]  = id.work.unit.branch ? destination : operands[2];
-
   always_ff @(posedge clk_i) begin
-    for (int i = 0; i < 3; i++) begin
-      if (ex_ready) begin
-        ex_operands_q[i] <= multiplies && sources[i] != NoReg && sources[i] == ex_q.first ? product : chosen[i];
-      end
+    if (ex_ready) begin
+      ex_operands_q[0] <= id.a_is_pc ? {id_pc_q, 1'b0} : operands[0];
+      ex_operands_q[1] <= id.b_is_constant ? id.constant : operands[1];
+      ex_operands_q[2] <= id.work.unit.branch ? destination : operands[2];
     end
   end
 
@@ -232,7 +224,7 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
   twiddle_risqv_execute #(.BitReverse(BitReverse), .Mac(Mac), .Sampler(Sampler), .Plus(Plus)) u_execute (
     .clk_i, .rst_ni, .work_i(ex_q), .taken_i(ex_ready),
     .a_i(ex_operands_q[0]), .b_i(ex_operands_q[1]), .c_i(ex_operands_q[2]), .csr_i(csr_value),
-    .result_o(result), .product_o(product), .busy_o(busy), .branch_taken_o(branch_taken),
+    .result_o(result), .busy_o(busy), .branch_taken_o(branch_taken),
     .size_o(size), .address_o(address), .data_o(stored)
   );
 
@@ -304,7 +296,7 @@ module twiddle_risqv import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
       wb_keccak_q <= ex_q.unit.keccak && wb_ready;
       wb_number_q <= ex_q.number;
       if (wb_ready) begin
-        wb_q      <= {ex_ready && !ex_q.unit.ntt ? ex_q.first : NoReg, multiplies ? product : result};
+        wb_q      <= {ex_ready && !ex_q.unit.ntt ? ex_q.first : NoReg, result};
         wb_load_q <= ex_q.unit.load;
       end
     end

@@ -15,7 +15,6 @@ module twiddle_risqv_execute import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
   input  logic [31:0] c_i,
   input  logic [31:0] csr_i,
   output logic [31:0] result_o,
-  output logic [31:0] product_o,  // the result of mul and pq.mac, which comes later
   output logic        busy_o,
   output logic        branch_taken_o,
 
@@ -76,10 +75,10 @@ module twiddle_risqv_execute import twiddle_pq_pkg::*, twiddle_risqv_pkg::*; #(
     assign {fields, accepted} = '0;
   end
 
-  assign result_o  = {32{unit.alu}} & alu | {32{unit.mulh}} & high | {32{unit.div}} & quotient
-                   | {32{unit.csr}} & csr_i | {32{unit.sampler}} & samples | {32{unit.fields}} & fields;
-  assign product_o = unit.mac ? mac : low;
-  assign busy_o    = unit.mulh && !high_done || unit.div && !quotient_done;
+  assign result_o = {32{unit.alu}} & alu | {32{unit.mul}} & low | {32{unit.mulh}} & high
+                  | {32{unit.div}} & quotient | {32{unit.csr}} & csr_i | {32{unit.mac}} & mac
+                  | {32{unit.sampler}} & samples | {32{unit.fields}} & fields;
+  assign busy_o   = unit.mulh && !high_done || unit.div && !quotient_done;
 
   logic [11:0] offset;
   assign offset    = unit.reversed ? 12'(reversed) : work_i.immediate;

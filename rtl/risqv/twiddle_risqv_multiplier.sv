@@ -12,16 +12,6 @@ module twiddle_risqv_multiplier (
   output logic        done_o
 );
 
-  // The three parts of the high half are first made two, so that one carry chain follows the multipliers.
-  logic [31:0] lowest;
-  logic [15:0] p, q, r;
-
-  assign lowest = 32'(a_i[15:0]) * 32'(b_i[15:0]);
-  assign p      = lowest[31:16];
-  assign q      = a_i[31:16] * b_i[15:0];
-  assign r      = a_i[15:0] * b_i[31:16];
-  assign low_o  = {(p ^ q ^ r) + ((p & q | p & r | q & r) << 1), lowest[15:0]};
-
   // Steps 0 to 3 multiply halves: low·low, high·low, low·high, high·high.
   logic [2:0] step_q;
   logic signed [16:0] left, right;
@@ -30,6 +20,7 @@ module twiddle_risqv_multiplier (
   assign left    = step_q[0] ? {funct3_i != 2'd3 && a_i[31], a_i[31:16]} : {1'b0, a_i[15:0]};
   assign right   = step_q[1] ? {funct3_i == 2'd1 && b_i[31], b_i[31:16]} : {1'b0, b_i[15:0]};
   assign carried = step_q[0] ? sum_q >>> 16 : step_q[1] ? sum_q : 34'sd0;
+  assign low_o   = a_i * b_i;
   assign high_o  = sum_q[31:0];
   assign done_o  = step_q[2];
 
