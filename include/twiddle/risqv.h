@@ -118,7 +118,7 @@ pq_define pq.mac, 6, 0
 #define TWIDDLE_PQ_TEXT(value) TWIDDLE_PQ_TEXT_(value)
 #define TWIDDLE_PQ_INSN(fields) ".insn r " TWIDDLE_PQ_TEXT(TWIDDLE_RISQV_OPCODE) ", " fields
 /* Does not compile unless the condition holds. */
-#define TWIDDLE_PQ_CHECKED(value, in_range) ((value) + 0 * (int)sizeof(char[(in_range) ? 1 : -1]))
+#define TWIDDLE_PQ_CHECKED(value, in_range) ((value) + (int)sizeof(char[(in_range) ? 1 : -1]) - 1)
 #define TWIDDLE_PQ_INLINE __attribute__((always_inline)) static inline
 
 /* Whatever uses the unit's state is volatile, so the compiler keeps it in the order written. */
