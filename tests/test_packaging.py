@@ -77,7 +77,8 @@ def test_the_shared_library_exports_the_headers_functions_and_no_others(prefix):
             tool("nm"), "-D", "--defined-only", prefix / "lib/libtwiddle.so"
         ).stdout.splitlines()
     }
-    headers = "".join(path.read_text() for path in (prefix / "include/twiddle").iterdir())
+    paths = (prefix / "include/twiddle").iterdir()
+    headers = "".join(path.read_text() for path in paths if path.name != "risqv.h")  # it is inline
     assert exported == set(re.findall(r"(twiddle_\w+)\(", headers))
 
 

@@ -252,7 +252,7 @@ def test_bench_and_profile():
 def test_the_papers_first_tables():
     risqv.available("risqv")
     tables = fritzmann.tables(1)
-    for table, source in zip(tables, ("table2", "table3", "table4"), strict=False):
+    for source, table in zip(("table2", "table3", "table4"), tables, strict=False):
         assert len(table.rows) >= len(published("fritzmann")[source])
         assert all(re.match(r"[1-9]", row[-1]) for row in table.rows)
 
