@@ -108,6 +108,12 @@ def test_alg_picks_the_algorithms_and_stale_files_are_named(folder):
     assert "rv32im_keccak.S" in command("export", "--target", "rv32im:stack", "--force", "a").stderr
 
 
+def test_an_algorithm_that_the_target_lacks_is_refused(folder):
+    refused = command("export", "--target", "cortex-m3", "--alg", "Saber", "out", status=1)
+    assert "cortex-m3 does not have Saber" in refused.stderr
+    assert list(folder.iterdir()) == []
+
+
 def test_cmake_builds_it_and_exposes_only_the_public_headers(folder):
     export("cortex-m3", folder / "twiddle")
     (folder / "main.c").write_text(

@@ -93,6 +93,8 @@ def test_a_constant_out_of_range_does_not_compile(compiler):
     ):
         with pytest.raises(TargetError, match="out of range"):
             risqv.linked(head + line, compiler=chosen, flags=[])
+    function = head + "void main(uint32_t a) {{ TWIDDLE_PQ_{}; }}"
+    risqv.linked(function.format("CBD(a, a, a, 2, 30)"), ".c", chosen, [])  # in range, it compiles
     for call in (
         "CBD(a, a, a, 2, 32)",
         "UNPACK(a, a, a, 6, 0)",
@@ -100,7 +102,7 @@ def test_a_constant_out_of_range_does_not_compile(compiler):
         "UPDATE_M(16)",
     ):
         with pytest.raises(TargetError, match="failed"):
-            risqv.linked(f"{head}void main(uint32_t a) {{ TWIDDLE_PQ_{call}; }}", ".c", chosen, [])
+            risqv.linked(function.format(call), ".c", chosen, [])
 
 
 def test_an_assembler_macro_gives_table_10s_encoding():

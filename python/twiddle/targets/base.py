@@ -122,9 +122,13 @@ class Target(ABC):
         """Says why the target cannot run here and what to install, or None if it can."""
         return None
 
+    def _require_algorithms(self, algorithms: Sequence[Algorithm]) -> None:
+        for algorithm in algorithms:
+            if algorithm not in self.algorithms:
+                raise UnsupportedError(f"the target {self.name} does not have {algorithm.name}")
+
     def require(self, algorithm: Algorithm | None = None) -> None:
-        if algorithm is not None and algorithm not in self.algorithms:
-            raise UnsupportedError(f"the target {self.name} does not have {algorithm.name}")
+        self._require_algorithms([algorithm] if algorithm else [])
         if (reason := self.missing()) is not None:
             raise TargetError(f"the target {self.name} is not available: {reason}")
 
