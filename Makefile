@@ -8,7 +8,7 @@ export PATH := $(BIN):$(PATH)
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
 BUILT_FROM := CMakeLists.txt docs/polymul-registers.md docs/risqv-instructions.md \
-  $(shell find cmake include rtl src python -type f ! -name '*.pyc')
+  $(shell find cmake include otbn rtl src python -type f ! -name '*.pyc')
 C_FILES = $(shell find include src python bench examples tests -name '*.[ch]' -o -name '*.cpp')
 EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl
 PEER := build/peer

@@ -8,17 +8,21 @@ from pathlib import Path
 import aes_sbox
 import avx2_tables
 import keccak_armv7m
+import keccak_otbn
 import keccak_rv32im
 import keccak_x86
 import noise_risqv
 import ntt_armv7m
+import ntt_otbn
 import ntt_risqv
 import ntt_rv32im
+import packing_otbn
 import packing_risqv
 import plantard_spec
 import polymul_registers
 import portable_tables
 import products_armv7m
+import products_otbn
 import products_rv32im
 import sha2_tables
 
@@ -57,6 +61,16 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "rtl/polymul/twiddle_polymul_reg_pkg.sv": polymul_registers.rtl_package,
     "src/arch/polymul/twiddle_polymul_registers.h": polymul_registers.c_header,
     "docs/polymul-registers.md": polymul_registers.manual,
+    "otbn/mlkem/keccak.s": keccak_otbn.generate,
+    "otbn/extended/ntt_looped.s": ntt_otbn.extended_looped,
+    "otbn/extended/ntt_unrolled.s": ntt_otbn.extended_unrolled,
+    "otbn/extended/packing.s": packing_otbn.extended,
+    "otbn/extended/products.s": products_otbn.extended,
+    "otbn/stock/ntt_looped.s": ntt_otbn.stock_looped,
+    "otbn/stock/ntt_unrolled.s": ntt_otbn.stock_unrolled,
+    "otbn/stock/packing.s": packing_otbn.stock,
+    "otbn/stock/products.s": products_otbn.stock,
+    "otbn/thesis/zetas.s": ntt_otbn.thesis_zetas,
     f"{HARNESS}/armv7m_montgomery.S": ntt_armv7m.with_montgomery,
     f"{HARNESS}/rv32im_montgomery.S": ntt_rv32im.with_montgomery,
 }

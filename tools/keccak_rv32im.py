@@ -9,41 +9,11 @@ small one is a single round, between the state and a copy on the stack.
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from assembly import RISCV_FREE, RISCV_KEPT, RISCV_START, constants, function, riscv_frame, source
-from keccak_spec import ROUNDS, plane_sources, round_constants
+from keccak_spec import COMPLEMENTED, ROUNDS, chi_gates, plane_sources, round_constants
 
-COMPLEMENTED = (1, 2, 8, 12, 17, 20)  # Bertoni et al., "Keccak implementation overview"
 COLUMNS = [(x, half) for x in range(5) for half in (0, 1)]
-
-
-class Gate(NamedTuple):
-    """out = b[x] ^ (b[x + 1] op b[x + 2]), where the listed positions are first inverted."""
-
-    op: str
-    inverted: tuple[int, ...]
-
-
-def chi_gates(y: int) -> tuple[int, list[Gate]]:
-    """Finds the one input of plane y whose inverse is enough, and the gate for each output."""
-    parity = [sum(lane % 5 == x for lane in COMPLEMENTED) & 1 for x in range(5)]
-    flags = [
-        (each.lane in COMPLEMENTED) ^ parity[each.column - 1] ^ parity[(each.column + 1) % 5]
-        for each in plane_sources(y)
-    ]
-    for spare in range(5):
-        gates: list[Gate] = []
-        for x, invert in product(range(5), (False, True)):
-            inverted = (spare,) if invert else ()
-            first, second, third = (flags[i % 5] ^ (i % 5 in inverted) for i in (x, x + 1, x + 2))
-            # ~B1 & B2 is an AND if only B1 is stored inverted; if only B2 is, an OR gives its
-            # inverse.
-            if len(gates) == x and second != third and first ^ third == (x + 5 * y in COMPLEMENTED):
-                gates.append(Gate("or" if third else "and", inverted))
-        if len(gates) == 5:
-            return spare, gates
-    raise AssertionError(f"plane {y} needs more than one NOT")
 
 
 class Permutation:

@@ -138,6 +138,15 @@ def core() -> list[list[str]]:
     return [[str(harness / "core.cpp"), "--", *model]]
 
 
+def vector_unit() -> list[list[str]]:
+    rtl = sources.rtl("otbn_vector")
+    for top in ("twiddle_otbn_plain_pins", "twiddle_otbn_vector_pins"):
+        pins = {f"{top}.sv": (ROOT / f"rtl/otbn_vector/{top}.sv").read_bytes()}
+        _verilated("otbn", top, rtl | pins)
+    model = _verilated("otbn", "twiddle_otbn_vector", rtl)
+    return [[str(ROOT / "tests/rtl/otbn_vector.cpp"), "--", *model]]
+
+
 def tidy(arguments: list[str]) -> bool:
     result = subprocess.run(["clang-tidy", "--quiet", *arguments], capture_output=True, text=True)
     if result.returncode:
@@ -149,6 +158,11 @@ if __name__ == "__main__":
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         sys.exit(
             not all(
-                list(pool.map(tidy, programs() + multiplier() + core() + library() + firmware()))
+                list(
+                    pool.map(
+                        tidy,
+                        programs() + multiplier() + core() + vector_unit() + library() + firmware(),
+                    )
+                )
             )
         )

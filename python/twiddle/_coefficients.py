@@ -1,12 +1,12 @@
 """A polynomial in a file: NumPy's .npy, or integers as text."""
 
-import codecs
 import io
 import re
 from collections.abc import Sequence
 from fractions import Fraction
 
 from ._errors import LengthError, UnsupportedError
+from ._text import decoded
 
 _NPY = b"\x93NUMPY"
 
@@ -38,11 +38,9 @@ def _integer(word: str) -> int | None:
 
 
 def _from_text(data: bytes) -> list[int]:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeError:
-        raise UnsupportedError("it is neither text nor a .npy file") from None
+    text = decoded(data)
+    if "\ufffd" in text:
+        raise UnsupportedError("it is neither text nor a .npy file")
     values = []
     for number, whole in enumerate(text.splitlines(), 1):
         line = re.split(r"#(?:\s|$)", whole)[0].replace("\u2212", "-")

@@ -2,11 +2,11 @@
 
 import base64
 import binascii
-import codecs
 import re
 from dataclasses import dataclass, field
 
 from ._errors import KeyFormatError
+from ._text import decoded
 
 _BEGIN = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----")
 
@@ -33,8 +33,7 @@ def encode(label: str, der: bytes) -> bytes:
 
 def decode(data: bytes) -> list[Block]:
     """Finds every block, whatever text surrounds them."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    pieces = _BEGIN.split(data.decode("utf-16" if utf16 else "utf-8", errors="replace"))
+    pieces = _BEGIN.split(decoded(data))
     blocks = []
     for label, rest in zip(pieces[1::2], pieces[2::2], strict=True):
         body, end, _ = rest.partition(f"-----END {label}-----")

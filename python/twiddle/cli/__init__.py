@@ -13,6 +13,7 @@ from . import (
     export,
     keygen,
     multiply,
+    otbn,
     profile,
     reproduce,
     risqv,
@@ -42,6 +43,7 @@ for command in (
     export.export,
 ):
     app.command()(command)
+app.add_typer(otbn.app, name="otbn")
 app.add_typer(risqv.app, name="risqv")
 
 

@@ -18,6 +18,7 @@ FORMAT = 1
 _COUNTS = {
     "cycles": "cycles",
     "cycles_with_io": "cycles with I/O",
+    "hash_cycles": "of which hashing",
     "instructions": "instructions",
     "stack_bytes": "stack bytes",
     "code_bytes": "code bytes",

@@ -19,10 +19,12 @@ OperationName = Literal["keygen", "encaps", "decaps", "decaps-prechecked"]
 
 def _print(profile: Profile) -> None:
     total = profile.total
+    stack = "" if total.stack_bytes is None else f", {total.stack_bytes:,} bytes of stack"
+    hashing = "" if total.hash_cycles is None else f". Hashing takes {total.hash_cycles:,} cycles"
     print(
         printable(
             f"{total.subject}, {total.op} on {total.target}: {total.cycles:,} cycles, "
-            f"{total.instructions:,} instructions, {total.stack_bytes:,} bytes of stack."
+            f"{total.instructions:,} instructions{stack}{hashing}."
         )
     )
     print(*profile.notes, f"The {total.origin()}\n")

@@ -15,6 +15,8 @@ _MEANINGS = {
     "bram": "block RAMs of 36 Kb",
     "shift_registers": "shift registers, not among the LUTs",
     "inverters": "inverters, not among the LUTs",
+    "gates": "simple gates, if it were all built of those",
+    "gate_depth": "such gates on its longest path",
     "fmax_mhz": "MHz on an ECP5-85F of speed grade 6, by nextpnr",
 }
 

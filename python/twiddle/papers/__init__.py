@@ -1,5 +1,10 @@
 """Each publication's result tables, with our figures beside its own. One module a publication."""
 
-from . import derya, fritzmann, huang
+from . import derya, fritzmann, huang, urquhart
 
-PAPERS = {"huang": huang.tables, "derya": derya.tables, "fritzmann": fritzmann.tables}
+PAPERS = {
+    "huang": huang.tables,
+    "derya": derya.tables,
+    "fritzmann": fritzmann.tables,
+    "urquhart": urquhart.tables,
+}

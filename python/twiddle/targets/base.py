@@ -6,12 +6,15 @@ from dataclasses import asdict, dataclass
 from enum import Enum
 from operator import attrgetter
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from .._algorithms import Algorithm
 from .._buffers import Polynomials, Readable, Writable
 from .._errors import TargetError, UnsupportedError
 from .._rings import RingLimits, RingSpec, find_ring
+
+if TYPE_CHECKING:
+    from ..otbn import InstructionSet
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Row:
     ns: float | None = None
     cycles: int | None = None
     cycles_with_io: int | None = None
+    hash_cycles: int | None = None
     instructions: int | None = None
     stack_bytes: int | None = None
     code_bytes: int | None = None
@@ -202,3 +206,6 @@ class Target(ABC):
     ) -> tuple[int, Profile]:
         """Runs the user's own program from its entry point. Gives its exit status and its cost."""
         raise UnsupportedError(f"the target {self.name} is not a core that runs whole programs")
+
+    def otbn_instructions(self) -> "InstructionSet":
+        raise UnsupportedError(f"the target {self.name} is not an OTBN")

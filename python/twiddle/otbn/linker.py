@@ -1,0 +1,104 @@
+"""Places sections as OpenTitan's linker script does, and fills in what depends on addresses."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from .errors import AssemblyError, Origin, Place, StatementError, at
+from .expressions import Value
+from .objects import GROUPS, Object, Piece, Section, UnknownLabelError
+from .program import Label, Memories, Program
+
+
+def _share(objects: Sequence[Object]) -> dict[str, Value]:
+    """A weak symbol gives way to a global one, or else to the first weak one."""
+    shared: dict[str, Value] = {}
+    places: dict[str, Place] = {}
+    for symbols in (each.symbols for each in objects):
+        for name in sorted((symbols.exported - symbols.weak) & symbols.values.keys()):
+            if name in places:
+                cause = f"{name} is already defined, at {places[name]}"
+                raise AssemblyError(symbols.places[name].blame(cause))
+            shared[name], places[name] = symbols.values[name], symbols.places[name]
+    for symbols in (each.symbols for each in objects):
+        symbols.shared = shared
+        for name in symbols.weak & symbols.values.keys():
+            shared.setdefault(name, symbols.values[name])
+    return shared
+
+
+def _place(sections: Sequence[Section], memories: Memories) -> dict[object, int]:
+    bases: dict[object, int] = {}
+    visible, address = memories.data - memories.scratch, 0
+    for group in GROUPS:
+        starts = {".data": 0, ".bss": address + -address % 32, ".scratchpad": visible}
+        address = starts.get(group, address)
+        if group.startswith(".text"):
+            end, what = memories.code, f"code passes {memories.code:,} bytes"
+        elif group == ".scratchpad":
+            end, what = memories.data, f".scratchpad passes {memories.scratch:,} bytes"
+        else:
+            end, what = visible, f".data and .bss pass {visible:,} bytes"
+        for section in (each for each in sections if each.group == group):
+            bases[section] = address = address + -address % section.alignment
+            for piece in section.pieces:
+                if piece.size and address + piece.offset + piece.size > end:
+                    cause = f"the program is too large: its {what}"
+                    raise AssemblyError(piece.origin.place.blame(cause))
+            address += section.size
+    return bases
+
+
+def _content(piece: Piece, bases: Mapping[object, int], objects: Sequence[Object]) -> bytes:
+    try:
+        return piece.content(bases)
+    except UnknownLabelError as error:
+        for each in objects:
+            if " " not in error.name and error.name in each.symbols.values:
+                raise StatementError(f"{error} ({each.file} has it, without .globl)") from None
+        raise
+
+
+def _labels(
+    objects: Sequence[Object], shared: Mapping[str, Value], bases: Mapping[object, int]
+) -> dict[str, Label]:
+    sections = [(each, section) for each in objects for section in each.sections.values()]
+    uses = Counter(name for _, section in sections for name in section.labels)
+    labels = {}
+    for each, section in sections:
+        offsets = sorted({*section.labels.values(), section.size})
+        ends = dict(pairwise(offsets))
+        for name, offset in section.labels.items():
+            is_the_one = uses[name] == 1 or shared.get(name) is each.symbols.values[name]
+            labels[name if is_the_one else f"{name}@{each.file}"] = Label(
+                bases[section] + offset, ends.get(offset, offset) - offset, section.is_code
+            )
+    return labels
+
+
+def link(objects: Sequence[Object], memories: Memories) -> Program:
+    shared = _share(objects)
+    sections = [section for each in objects for section in each.sections.values()]
+    bases = _place(sections, memories)
+    text, data = bytearray(), bytearray()
+    origins: dict[int, Origin] = {}
+    for section in sections:
+        image = text if section.is_code else data
+        for piece in section.pieces:
+            start = bases[section] + piece.offset
+            with at(piece.origin.place):
+                content = _content(piece, bases, objects)
+                if section.group in (".bss", ".scratchpad"):
+                    if any(content):
+                        raise StatementError(
+                            f"{section.group} is not loaded, so it holds no values"
+                        )
+                    continue
+            if content:
+                image += bytes(max(0, start + piece.size - len(image)))
+                image[start : start + piece.size] = content
+            if section.is_code:
+                origins |= {(start + i) // 4: piece.origin for i in range(0, piece.size, 4)}
+    for image in (text, data):
+        image += bytes(-len(image) % 4)
+    return Program(bytes(text), bytes(data), memories, origins, _labels(objects, shared, bases))

@@ -1,0 +1,121 @@
+"""What one source file becomes before it is linked: sections, and symbols."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from . import expressions
+from .errors import Origin, Place, StatementError
+from .expressions import Value
+
+Content = Callable[[Mapping[object, int]], bytes]
+
+# In the order of linking. A section belongs to the first whose name starts its own.
+GROUPS = (".text.start", ".text", ".data", ".rodata", ".bss", ".scratchpad")
+
+
+class Piece(NamedTuple):
+    offset: int
+    size: int
+    content: Content
+    origin: Origin
+
+
+@dataclass(eq=False)
+class Section:
+    group: str
+    alignment: int
+    size: int = 0
+    label: str = ""  # the latest that is not local
+    pieces: list[Piece] = field(default_factory=list)
+    labels: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_code(self) -> bool:
+        return self.group.startswith(".text")
+
+    def here(self) -> Value:
+        offset = self.size
+        return lambda bases: bases[self] + offset
+
+
+class Symbols:
+    """One file's."""
+
+    def __init__(self) -> None:
+        self.shared: Mapping[str, Value] | None = None  # all files' global ones, once linked
+        self.values: dict[str, Value] = {}
+        self.places: dict[str, Place] = {}
+        self.labels: set[str] = set()
+        self.exported: set[str] = set()
+        self.weak: set[str] = set()
+        self._first: dict[str, Value] = {}
+        self._numbered: Counter[str] = Counter()
+
+    def define(self, name: str, value: Value, place: Place, *, label: bool) -> None:
+        """Only what is not a label can be set again."""
+        if name.isdigit():
+            self._numbered[name] += 1
+            name = f"{name}f {self._numbered[name]}"
+        elif not re.fullmatch(expressions.SYMBOL, name, re.ASCII) or name == ".":
+            raise StatementError(f"syntax error: {name!r} cannot be the name of a symbol")
+        if name in self.labels or (label and name in self.values):
+            raise StatementError(f"{name} is already defined, at {self.places[name]}")
+        self.values[name], self.places[name] = value, place
+        self._first.setdefault(name, value)
+        if label:
+            self.labels.add(name)
+
+    def _final(self, name: str) -> Value:
+        shared = self.shared or {}
+        if name in self._first and name not in self.weak:
+            return self._first[name]
+        if self.shared is not None and (name in shared or name in self.weak):
+            return shared.get(name, expressions.constant(0))
+        known = [] if self.shared is None else [*self.values, *shared]
+        close = difflib.get_close_matches(name, known, 1, 0.8)
+        hint = f" (did you mean {close[0]}?)" if close and " " not in name else ""
+        raise UnknownLabelError(f"unknown label {name.split()[0]}{hint}", name)
+
+    def find(self, name: str) -> Value:
+        if name[0].isdigit():
+            passed = self._numbered[name[:-1]]
+            if name[-1] == "b" and not passed:
+                raise StatementError(f"unknown label {name}")
+            name = f"{name[:-1]}f {passed + (name[-1] == 'f')}"
+        if name in self.values and name not in self.labels and name not in self.weak:
+            return self.values[name]
+        return lambda bases: self._final(name)(bases)
+
+
+class UnknownLabelError(StatementError):
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@dataclass
+class Object:
+    file: str
+    symbols: Symbols
+    sections: dict[str, Section] = field(default_factory=dict)
+
+    def section(self, name: str) -> Section:
+        group = next((each for each in GROUPS if f"{name}.".startswith(f"{each}.")), None)
+        if group is None:
+            raise StatementError(f"OTBN has no place for this section. Use {', '.join(GROUPS)}")
+        return self.sections.setdefault(name, Section(group, 4 if ".text" in group else 1))
+
+    def known(self, value: Value) -> int | None:
+        """The value, if it depends on nothing that comes later, such as where sections go."""
+        try:
+            first, second = (
+                value({each: step * (i + 1) for i, each in enumerate(self.sections.values())})
+                for step in (1 << 20, 0x3457F0)
+            )
+        except UnknownLabelError:
+            return None
+        return first if first == second else None

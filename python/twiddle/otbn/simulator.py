@@ -1,0 +1,173 @@
+"""Runs a program, and counts its cycles. OTBN has no hazards, so each instruction has one cost."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+
+from .._errors import LengthError
+from .errors import ErrBits, FaultError
+from .instructions import EXTENDED, InstructionSet
+from .instructions.table import CONTROL, HALT, Instruction
+from .program import Program
+from .state import STACK_DEPTH, State
+
+LIMIT = 5_000_000  # instructions
+
+Step = Callable[[], int | None]
+Decoded = tuple[Instruction, dict[str, int]]
+
+_WFI = 0x10500073
+
+
+@lru_cache(maxsize=16384)
+def _decode(instructions: InstructionSet, word: int, pc: int) -> Decoded | None:
+    return instructions.decode(word, pc)
+
+
+def written(operands: Mapping[str, int]) -> set[int]:
+    """The general registers that an instruction with these operands writes."""
+    return {
+        value for name, value in operands.items() if name == "grd" or operands.get(f"{name}_inc")
+    }
+
+
+def _failing(bits: int, cause: str) -> Step:
+    def step() -> None:
+        raise FaultError(bits, cause)
+
+    return step
+
+
+def _writing_x0(m: State, inner: Step) -> Step:
+    def step() -> int | None:
+        jump, m.x[0] = inner(), 0
+        return jump
+
+    return step
+
+
+def _using_x1(m: State, inner: Step, *, pops: bool, pushes: bool, jumps: bool) -> Step:
+    def step() -> int | None:
+        if pops and not m.calls:
+            raise FaultError(ErrBits.CALL_STACK, "x1 is read, and the call stack is empty")
+        if pops:
+            m.x[1] = m.calls[-1]
+        elif len(m.calls) == STACK_DEPTH:
+            full = FaultError(ErrBits.CALL_STACK, "x1 is written, and the call stack is full")
+            try:
+                inner()  # it can change nothing but x1 and special registers
+            except FaultError as fault:
+                raise fault | (full if jumps else None) from None
+            raise full
+        jump = inner()
+        m.calls[len(m.calls) - pops :] = [m.x[1]] * pushes
+        return jump
+
+    return step
+
+
+def _not_ending_loop(m: State, inner: Step, pc: int) -> Step:
+    def step() -> int | None:
+        if m.loops and m.loops[-1][1] == pc:
+            raise FaultError(ErrBits.LOOP, "a loop's body ends in a branch, a jump or a loop")
+        return inner()
+
+    return step
+
+
+class Simulator:
+    """One run. After it, `fault` says why it stopped, unless it reached an ecall."""
+
+    def __init__(
+        self, program: Program, instructions: InstructionSet = EXTENDED, *, dirty: bool = False
+    ) -> None:
+        self.program, self.instructions = program, instructions
+        self.state = State(program.memories, dirty=dirty)
+        self.state.write(0, program.data)
+        self.pc = 0
+        self.fault: FaultError | None = None
+        self.words = program.words
+        self.decoded = [_decode(instructions, word, 4 * i) for i, word in enumerate(self.words)]
+
+    def set(self, label: str, data: bytes) -> None:
+        address, room, _ = self.program.data_label(label)
+        if len(data) > room:
+            raise LengthError(f"{len(data):,} bytes do not fit the {room:,} at the label {label}")
+        self.state.write(address, data)
+
+    def get(self, label: str, size: int | None = None) -> bytes:
+        """Up to the next label, unless a size is given."""
+        address, room, _ = self.program.data_label(label)
+        if size is not None and address + size > self.program.memories.data:
+            raise LengthError(f"the data memory ends less than {size:,} bytes after {label}")
+        return self.state.read(address, room if size is None else size)
+
+    def _step(self, index: int) -> Step:
+        m, found, word = self.state, self.decoded[index], self.words[index]
+        if word == _WFI:
+            return _failing(0, "wfi is not supported, since no host is simulated to wake it")
+        if found is None:
+            return _failing(ErrBits.ILLEGAL_INSN, f"{word:#010x} is not an instruction")
+        instruction, operands = found
+        values = operands | {"pc": 4 * index}
+        step: Step = partial(instruction.meaning, m, *map(values.get, instruction.parameters))
+        reads = {value for name, value in operands.items() if name in ("grs", "grs1", "grs2")}
+        writes, jumps = written(operands), instruction.kind == CONTROL
+        if 0 in writes:
+            step = _writing_x0(m, step)
+        if 1 in reads | writes:
+            step = _using_x1(m, step, pops=1 in reads, pushes=1 in writes, jumps=jumps)
+        return _not_ending_loop(m, step, 4 * index) if jumps and operands else step
+
+    def run(self, limit: int = LIMIT, watch: Callable[[int, Step], Step] | None = None) -> None:
+        """`watch` may wrap the step of each word of code, which it gets with the word's index."""
+        counts, loops = self.state.counts, self.state.loops
+        steps = [self._step(i) for i in range(len(self.words))]
+        steps = [watch(*each) for each in enumerate(steps)] if watch else steps
+        no_code = _failing(ErrBits.IMEM_INTG_VIOLATION, "there is no code here. Is ecall missing?")
+        steps += [no_code] * (len(counts) - 1 - len(steps))
+        steps.append(_failing(ErrBits.BAD_INSN_ADDR, "the code memory ends here"))
+        index, last = 0, -1  # `last` is the end of the innermost loop
+        try:
+            for _ in range(limit):
+                jump = steps[index]()
+                counts[index] += 1
+                if jump is None:
+                    if index != last:
+                        index += 1
+                        continue
+                    loops[-1][2] -= 1
+                    jump = loops[-1][0] if loops[-1][2] else loops.pop()[1] + 4
+                elif jump == HALT:
+                    return
+                index, last = jump >> 2, loops[-1][1] >> 2 if loops else -1
+            raise FaultError(0, f"it has not ended at the limit of {limit:,} instructions")
+        except FaultError as fault:
+            self.fault = fault
+        finally:
+            self.pc = 4 * index
+
+    def retired(self) -> Iterator[tuple[int, Decoded, int, int]]:
+        """The index of each word that ran, what it is, how often it ran, and its cycles."""
+        for i, (found, count) in enumerate(zip(self.decoded, self.state.counts, strict=False)):
+            if count and found:
+                yield i, found, count, count * found[0].cycles + self.state.stalls.get(4 * i, 0)
+
+    @property
+    def instructions_retired(self) -> int:
+        return sum(self.state.counts)
+
+    @property
+    def cycles(self) -> int:
+        return sum(cycles for *_, cycles in self.retired())
+
+    @property
+    def error(self) -> str | None:
+        if self.fault is None:
+            return None
+        name = f"{self.fault.bits.name} " if self.fault.bits else ""
+        cause = f"{name}at {self.pc:#x}: {self.fault}"
+        origins = self.program.origins
+        if origin := origins.get(self.pc // 4):
+            return origin.place.blame(cause)
+        origin = origins.get(self.pc // 4 - 1)
+        return f"after {origin.place}: {cause}" if origin else cause

@@ -1,0 +1,133 @@
+"""OTBN's registers and memories, as its instructions see them."""
+
+import random
+from collections.abc import Sequence
+
+from . import special
+from .errors import ErrBits, FaultError
+from .program import Memories
+
+WORD = 2**32 - 1
+WIDE = 2**256 - 1
+STACK_DEPTH = 8
+RND_STALL = 2  # open-ended on the chip; this is what OpenTitan's stand-alone simulator takes
+
+_WHOLE_ROW = 0xFF
+
+
+class State:
+    """Registers start as zero, or with `dirty`, as noise."""
+
+    def __init__(self, memories: Memories, *, dirty: bool = False) -> None:
+        self.memories, self.noise = memories, random.Random(0).getrandbits
+        self.x = [0, *(self.noise(32) * dirty for _ in range(31))]
+        self.w = [self.noise(256) * dirty for _ in range(32)]
+        self.acc, self.mod = self.noise(256) * dirty, self.noise(256) * dirty
+        # For each group of flags. M, L and Z are worked out only when they are read: `result` is
+        # the value that set them, or else the complement of the group's four bits.
+        self.carry, self.result = [int(dirty)] * 2, [~(0xF * dirty)] * 2
+        self.calls: list[int] = []
+        self.loops: list[list[int]] = []  # the first and last addresses, and the passes left
+        self.rows = [0] * (memories.data // 32)
+        self.valid = bytearray(len(self.rows))  # a bit for each word of the row
+        self.counts = [0] * (memories.code // 4 + 1)  # how often each word of code has retired
+        self.stalls: dict[int, int] = {}  # cycles beyond an instruction's cost, by its address
+        self.loaded: set[int] = set()  # wide registers that were written by their number
+        self.accesses: list[tuple[int, int]] | None = None  # if a list, gets addresses and sizes
+
+    def flags(self, group: int) -> int:
+        """Z, L, M and C, with C lowest."""
+        value = self.result[group]
+        if value < 0:
+            return ~value & 14 | self.carry[group]
+        return (not value) << 3 | (value & 1) << 2 | value >> 255 << 1 | self.carry[group]
+
+    def set_flags(self, group: int, bits: int) -> None:
+        self.carry[group], self.result[group] = bits & 1, ~(bits & 14)
+
+    def bad_address(self, address: int, size: int) -> FaultError | None:
+        if address % size:
+            return FaultError(ErrBits.BAD_DATA_ADDR, f"{address:#x} is not a multiple of {size}")
+        if address >= self.memories.data:
+            return FaultError(ErrBits.BAD_DATA_ADDR, f"{address:#x} is outside the data memory")
+        return None
+
+    def row(self, address: int, size: int, *, store: bool) -> int:
+        """Checks an access, and gives the index of its row."""
+        if (address % size or address >= self.memories.data) and (
+            fault := self.bad_address(address, size)
+        ):
+            raise fault
+        index, words = address >> 5, _WHOLE_ROW if size == 32 else 1 << (address >> 2 & 7)
+        if store:
+            self.valid[index] |= words
+        elif self.valid[index] & words != words:
+            raise FaultError(
+                ErrBits.DMEM_INTG_VIOLATION, f"the data at {address:#x} has not all been written"
+            )
+        if self.accesses is not None:
+            self.accesses.append((address, size))
+        return index
+
+    def read(self, address: int, size: int) -> bytes:
+        """For the host. Memory that was never written reads as zero."""
+        rows = self.rows[address // 32 : (address + size + 31) // 32]
+        return b"".join(row.to_bytes(32, "little") for row in rows)[address % 32 :][:size]
+
+    def write(self, address: int, data: Sequence[int]) -> None:
+        """For the host."""
+        first, end = address // 32, (address + len(data) + 31) // 32
+        image = bytearray(self.read(32 * first, 32 * (end - first)))
+        image[address % 32 : address % 32 + len(data)] = data
+        self.rows[first:end] = (
+            int.from_bytes(image[i : i + 32], "little") for i in range(0, len(image), 32)
+        )
+        for word in range(address // 4, (address + len(data) + 3) // 4):
+            self.valid[word // 8] |= 1 << word % 8
+
+    def code_address(self, address: int) -> int:
+        """Checks the target of a jump."""
+        if address % 4 or not 0 <= address < self.memories.code:
+            raise FaultError(
+                ErrBits.BAD_INSN_ADDR, f"{address & WORD:#x} is not a word of the code memory"
+            )
+        return address
+
+    def special_name(self, names: dict[int, str], address: int) -> str:
+        """Checks that the register can be used."""
+        if address not in names:
+            raise FaultError(ErrBits.ILLEGAL_INSN, f"no special register is at {address:#x}")
+        if why := special.refusal(names[address]):
+            raise FaultError(0, why)
+        return names[address]
+
+    def read_special(self, name: str, pc: int) -> int:
+        """RND and URND give a fixed sequence, which is not for keys."""
+        if name.startswith("key"):
+            raise FaultError(ErrBits.KEY_INVALID, "no key has been sideloaded")
+        if name == "rnd":
+            self.stalls[pc] = self.stalls.get(pc, 0) + RND_STALL
+        if name in ("rnd", "urnd"):
+            return self.noise(256)
+        if name.startswith("mod"):
+            return self.mod >> 32 * int(name[3:] or 0)
+        if name.startswith("fg"):
+            return self.flags(int(name[2]))
+        if name == "flags":
+            return self.flags(1) << 4 | self.flags(0)
+        return sum(self.counts) if name == "insn_cnt" else self.acc if name == "acc" else 0
+
+    def write_special(self, name: str, value: int) -> None:
+        """A register that can only be read ignores this."""
+        if name == "mod":
+            self.mod = value
+        elif name == "acc":
+            self.acc = value
+        elif name.startswith("mod"):
+            shift = 32 * int(name[3])
+            self.mod = self.mod & ~(WORD << shift) | value << shift
+        elif name.startswith("fg"):
+            self.set_flags(int(name[2]), value)
+        elif name == "flags":
+            self.set_flags(0, value)
+            self.set_flags(1, value >> 4)

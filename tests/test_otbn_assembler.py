@@ -1,0 +1,263 @@
+"""The assembler and the disassembler, against the GNU tools, OpenTitan's tables, and by hand."""
+
+import json
+import random
+import re
+
+import pytest
+
+from support import run, tool, vectors
+from twiddle import otbn
+from twiddle.otbn.instructions import THESIS
+
+
+def words(text, **options):
+    return otbn.assemble({"a.s": text}, **options).words
+
+
+def gnu(folder, text, section):
+    (folder / "a.s").write_text(f".option norelax\n{text}\n")
+    prefix = tool("riscv64-unknown-elf-as").removesuffix("as")
+    run(f"{prefix}as", "-march=rv32i_zicsr", "a.s", "-o", "a.o", cwd=folder)
+    run(f"{prefix}ld", "-melf32lriscv", "-Ttext=0", "-Tdata=0x4000", "a.o", cwd=folder)
+    run(f"{prefix}objcopy", "-Obinary", f"-j{section}", "a.out", "a.bin", cwd=folder)
+    return (folder / "a.bin").read_bytes()
+
+
+def test_the_base_instructions_encode_as_in_risc_v(tmp_path):
+    lines = [f"{op} x3, x31, x17" for op in ("add", "sub", "sll", "srl", "sra", "and", "or", "xor")]
+    lines += [f"{op}i x9, x2, {n}" for op in ("add", "and", "or", "xor") for n in (-2048, 1365)]
+    lines += [f"{op}i x30, x5, 21" for op in ("sll", "srl", "sra")]
+    lines += [f"{op} x4, {n}(x7)" for op in ("lw", "sw") for n in (-4, 1364)]
+    lines += ["1: beq x1, x2, 2f", "bne x3, x4, 1b", ".rept 700", "nop", ".endr", "2: jal x1, 1b"]
+    lines += ["lui x5, 0xabcde", "jalr x6, x7, -8", "csrrs x1, 0x7c0, x2", "csrrw x3, 0xfc3, x4"]
+    lines += ["li x2, 0x12345fff", "li x2, -2048", "li x2, 0x5000", "ret", "ecall"]
+    text = "\n".join(lines)
+    assert otbn.assemble({"a.s": text}).text == gnu(tmp_path, text, ".text")
+
+
+DIRECTIVES = r"""
+.data
+.set n, 1
+.rept 3
+  .irp scale, 1, 10
+    .word n * \scale
+  .endr
+  .set n, n + 1
+.endr
+.macro pair a, b=7
+  .half \a, \b
+here\@: .if \a > 1 ; .byte 1 ; .elseif \a ; .byte 2 ; .else ; .byte 3 ; .endif
+.endm
+pair 2, 3
+pair 1
+pair 0
+.balign 8, 0xee
+first: .quad -1, 1 << 40, last - first, later
+.word 1 + 2 & 4, 1 | 2 * 3, 7 / -2, -7 % 4, 010, 0b11, 'a', ~5, 2 < 3, (1 + 2) * 3, 3 - 1 - 1
+.asciz "a;b#c\n" # not text
+.fill 3, 2, 0x1234
+.irpc digit, 123
+  .byte \digit\()0
+.endr
+.ifndef n
+  .byte 9
+.endif
+.p2align 4
+last: .zero 16
+later = 99
+"""
+
+
+def test_directives_and_expressions_mean_what_they_do_to_the_gnu_assembler(tmp_path):
+    assert otbn.assemble({"a.s": DIRECTIVES}).data == gnu(tmp_path, DIRECTIVES, ".data")
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("bn.mulvec w1, w2, w3", (0x7F, 3, 2, 0b100)),
+        ("bn.mulvec32 w1, w2, w3", (0x7E, 3, 2, 0b100)),
+        ("bn.addvec w1, w2, w3", (0x7F, 3, 2, 0b101)),
+        ("bn.subvec w1, w2, w3", (0x7F, 3, 2, 0b110)),
+        ("bn.rshiftvec w1, w3, 5", (0x7E, 3, 2, 0b110)),
+        ("bn.arshiftvec w1, w3, 30", (0x7D, 3, 15, 0b010)),
+        ("bn.lshiftvec w1, w3, 31", (0x7C, 3, 15, 0b110)),
+        ("bn.broadcast w1, x9", (0x7B, 9, 0, 0b110)),
+        ("bn.lshi w1, w2, w3 << 133", (66, 3, 2, 0b111)),
+    ],
+)
+def test_the_nine_are_on_their_own_opcode_and_behind_a_switch(text, fields):
+    word = (
+        sum(each << at for each, at in zip(fields, (25, 20, 15, 12), strict=True)) | 1 << 7 | 0x57
+    )
+    assert words(text) == [word]
+    assert otbn.EXTENDED.disassemble(word) == text
+    assert otbn.STOCK.decode(word) is None
+    with pytest.raises(otbn.AssemblyError, match="one of the nine"):
+        words(text, instructions=otbn.STOCK)
+    assert len(list(THESIS)) == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("bn.add w1, w2, w3 >> 16, FG1", 0b1_1_00010_00011_00010_000_00001_0101011),
+        ("bn.subi w1, w2, 1023", 0b0_1_1111111111_00010_100_00001_0101011),
+        ("bn.mulqacc.so.z w1.U, w2.1, w3.2, 192", 0b0_1_1_10_01_00011_00010_11_1_00001_0111011),
+        ("bn.sel w1, w2, w3, FG1.L", 0b1_0000_10_00011_00010_000_00001_0001011),
+        ("bn.lid x3, -32(x2++)", 0b1111111_00011_00010_100_111_1_0_0001011),
+        ("bn.movr x3++, x2", 0b1_000000_00011_00010_110_00_0_0_1_0001011),
+        ("bn.wsrw acc, w2", 0b1_000_00000011_00010_111_00000_0001011),
+        ("bn.trn2.2Q w1, w2, w3", 0b0_1_000_10_00011_00010_101_00001_1011011),
+        ("bn.mulvml.8S w1, w2, w3, 5", 0b0_101_1_00_00011_00010_100_00001_1011011),
+        ("loopi 33, 2", 0b000000000001_00001_001_00001_1111011),
+    ],
+)
+def test_wide_encodings_by_hand(text, word):
+    assert words(text) == words(text.upper()) == [word]
+    assert otbn.STOCK.disassemble(word) == text
+
+
+def test_every_instruction_of_opentitans_tables_is_here_with_the_same_fixed_bits():
+    folder = vectors("../otbn/encodings")
+    schemes = json.loads((folder / "enc-schemes.json").read_text())
+
+    def fields(name):
+        name, _, fixed = name.rstrip(")").partition("(")
+        found = {}
+        for parent in schemes[name].get("parents", []):
+            found |= fields(parent)
+        for key, each in schemes[name].get("fields", {}).items():
+            found[key] = dict(each) if isinstance(each, dict) else {"bits": each}
+        if fixed:
+            found[fixed.split("=")[0]]["value"] = fixed.split("=")[1]
+        return found
+
+    theirs = {}
+    for name in ("base", "bignum"):
+        for each in json.loads((folder / f"{name}-insns.json").read_text()):
+            if "encoding" not in each or each["mnemonic"] == "wfi":
+                continue
+            bits = theirs[each["mnemonic"]] = {}
+            for key, field in fields(each["encoding"]["scheme"]).items():
+                value = field.get("value") or each["encoding"]["mapping"][key]
+                spans = (list(map(int, s.split("-"))) for s in str(field["bits"]).split(","))
+                places = [at for span in spans for at in range(span[0], span[-1] - 1, -1)]
+                if value == "elen" and "trn" not in each["mnemonic"]:
+                    value = "b00"
+                if re.fullmatch("b[01x]+", value):
+                    bits |= {
+                        at: int(b) for at, b in zip(places, value[1:], strict=True) if b != "x"
+                    }
+    assert theirs == {
+        form.mnemonic: {at: form.match >> at & 1 for at in range(32) if form.mask >> at & 1}
+        for form in (each.form for each in otbn.STOCK)
+    }
+
+
+def test_any_word_disassembles_to_text_that_assembles_to_it():
+    rng, chosen = random.Random(1), []
+    for form in (each.form for each in otbn.EXTENDED):
+        for _ in range(12):
+            operands = {name: rng.choice(form.values(name)) for name in form.pattern.groupindex}
+            operands |= {"csr": 0x7C8, "wsr": 3}
+            chosen += [form.encode(operands), form.match | rng.getrandbits(32) & ~form.mask]
+    chosen += [0x7DB02173, 0x0080710B]  # KMAC's registers
+    lines = [otbn.EXTENDED.disassemble(word, 4 * i) for i, word in enumerate(chosen)]
+    assert words("\n".join(lines)) == chosen
+    assert sum(line.startswith(".word") for line in lines[:-2:2]) == 0
+
+
+def test_files_link_with_local_global_and_weak_symbols():
+    main = """
+        .weak size, absent
+        .set size, 1
+        own: .word size, absent, shared, own, spare, hidden
+        .bss
+        spare: .zero 4
+        .section .scratchpad
+        hidden: .zero 4
+    """
+    other = """
+        .global size, shared
+        .equ size, 2
+        own: nop
+        .section .text.start
+        ecall
+        .data
+        .quad 5
+        shared: .byte 1
+    """
+    program = otbn.assemble({"main.s": main, "other.s": other}, memories=otbn.MEMORIES["small"])
+    assert program.words == [0x73, 2, 0, 8, 4, 32, 3072, 0x13]
+    assert program.data == bytes([5, *[0] * 7, 1, 0, 0, 0])
+    assert program.labels["own@other.s"].address == 28
+    with pytest.raises(otbn.AssemblyError, match=r"b.s:3: size is already defined, at other.s:3"):
+        otbn.assemble({"other.s": other, "b.s": other.replace("shared", "zz")})
+    with pytest.raises(otbn.AssemblyError, match=r"b.s:1: .*main.s has it, without .globl"):
+        otbn.assemble({"main.s": main, "other.s": other, "b.s": "la x2, spare"})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("add x1, x2", "syntax error: expected add <grd>, <grs1>, <grs2>"),
+        ("bn.addd w1, w2, w3", "unknown instruction bn.addd .did you mean bn.add"),
+        ("addi x1, x2, 3 +", "not an expression"),
+        ("addi x1, x2, 09", "not a number"),
+        ("jal x1, nowhere", "unknown label nowhere"),
+        ("jal x1, 1f", "unknown label 1f"),
+        ("addi x1, x2, 2048", "out of range: it must be -2048 to 2047"),
+        ("add x32, x1, x1", "x0 to x31"),
+        ("bn.mov x1, w1", "w0 to w31"),
+        ("bn.lid x2, 16(x3)", "in steps of 32"),
+        ("bn.add w1, w1, w1 << 4", "in steps of 8"),
+        ("bn.lshiftvec w1, w1, 32", "0 to 31"),
+        ("loopi 2, 0", "1 to 4096"),
+        ("beq x0, x0, . + 4096", "distance to the target"),
+        ("li x2, 1 << 32", "must fit 32 bits"),
+        ("li x2, later; .set later, 1 << 32", "must fit 32 bits"),
+        (".byte 256", "must fit 8 bits"),
+        (".word 1 / 0", "division by zero"),
+        (".word 1 << 99999999999", "out of range"),
+        (".rept 4097; nop; .endr", "too large: its code passes 16,384"),
+        (".data; .zero 16385", "too large: its .data and .bss pass 16,384"),
+        (".data; .zero 1 << 60", "too large"),
+        (".rept 1 << 60; .endr", "too large"),
+        (".macro m; m; .endm; m", "nest more than"),
+        (".set a, b; .set b, a; .word a", "refers to itself"),
+        (".word " + "(" * 5000, "nests too deeply"),
+        (".rept 2", "no .endr"),
+        (".endif", "no block is open"),
+        ("/* nop", "never closed"),
+        (".zero later", "must be a constant"),
+        (".bss; .word 1", "not loaded"),
+        (".data; nop", "must be in .text"),
+        (".section .foo", "no place for this section"),
+        (".include 'x'", "unknown directive"),
+        ("a: a:", "already defined"),
+        ("wfi", "wfi is not supported"),
+        ("csrrw x0, KMAC_CFG, x2", "KMAC_CFG belongs to KMAC"),
+        ("bn.wsrr w0, 8", "KMAC_DATA_S0 belongs to KMAC"),
+        ("bn.wsrw mai_in0_s0, w0", "masking accelerator"),
+    ],
+    ids=lambda each: each[:30],
+)
+def test_a_mistake_gets_its_file_line_and_cause(text, cause):
+    with pytest.raises(otbn.AssemblyError, match=f"^a.s:3: .*{cause}"):
+        words(f"/* two\n lines */\r\n{text}\n")
+
+
+def test_the_small_memories_hold_less():
+    small = otbn.MEMORIES["small"]
+    assert len(words(".rept 2048; nop; .endr; .data; .zero 3072", memories=small)) == 2048
+    for text in (".rept 2049; nop; .endr", ".data; .zero 3073", ".section .scratchpad; .zero 1025"):
+        with pytest.raises(otbn.AssemblyError, match="too large"):
+            words(text, memories=small)
+
+
+def test_a_new_instruction_cannot_take_anothers_encoding():
+    mine = otbn.InstructionSet(otbn.EXTENDED)
+    with pytest.raises(ValueError, match=r"collides with bn.lshi"):
+        mine.define("bn.mine {wrd}", "0000000 00000 00000 111 wrd 1010111", "vector")(print)
