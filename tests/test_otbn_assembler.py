@@ -63,6 +63,14 @@ first: .quad -1, 1 << 40, last - first, later
 .ifndef n
   .byte 9
 .endif
+.macro three a:req, b = 2 c=3
+  .byte \a, \b, \c
+.endm
+three 1, c=9
+three 1 + 1 5
+.fill 3
+.balign 16,,1
+.word ~0x80000000
 .p2align 4
 last: .zero 16
 later = 99
@@ -228,6 +236,9 @@ def test_files_link_with_local_global_and_weak_symbols():
         (".macro m; m; .endm; m", "nest more than"),
         (".set a, b; .set b, a; .word a", "refers to itself"),
         (".word " + "(" * 5000, "nests too deeply"),
+        (".irp v, 1 -1; .endr", "Use commas"),
+        (".macro m a:req; .endm; m", "needs a value for a"),
+        (".zero . % 16", "must be a constant"),
         (".rept 2", "no .endr"),
         (".endif", "no block is open"),
         ("/* nop", "never closed"),
@@ -247,6 +258,21 @@ def test_files_link_with_local_global_and_weak_symbols():
 def test_a_mistake_gets_its_file_line_and_cause(text, cause):
     with pytest.raises(otbn.AssemblyError, match=f"^a.s:3: .*{cause}"):
         words(f"/* two\n lines */\r\n{text}\n")
+
+
+def test_nothing_that_depends_on_an_address_is_taken_for_a_constant():
+    files = {
+        "a.s": ".data; .word 1",
+        "b.s": ".data; b: .word 2; .text; li x2, b & 15; li x3, b == 4",
+    }
+    assert otbn.assemble(files).words == words(
+        "lui x2, 0; addi x2, x2, 4; lui x3, 0; addi x3, x3, -1"
+    )
+
+
+def test_a_long_chain_of_symbols_may_rest_on_a_later_one():
+    table = ".set z, 1; .rept 500; .word z; .set z, (z + z * 16) % Q; .endr; .equ Q, 3329"
+    assert words(table) == [pow(17, i, 3329) for i in range(500)]
 
 
 def test_the_small_memories_hold_less():

@@ -57,4 +57,4 @@ def test_a_planted_fault_is_noticed():
 def test_both_datapaths_are_synthesised_and_routed(name):
     available("polymul:1")
     said = command("synth", "--target", name, "--fmax").stdout
-    assert all(each in said for each in ("LUTs", "longest path", "MHz"))
+    assert all(each in said for each in ("LUTs", "simple gates", "MHz"))

@@ -79,6 +79,7 @@ def test_an_image_disassembles_to_source_that_gives_it_again(program, folder):
     assert "doubled" in command("otbn", "assemble", "a.s", "--code", "a.bin").stdout
     (folder / "b.s").write_text(command("otbn", "disassemble", "a.bin").stdout)
     command("otbn", "assemble", "b.s", "--code", "b.bin")
+    command("otbn", "assemble", "b.s", "--code", "b.s", "--force", status=1)
     assert "bn.addvec w0, w0, w0" in (folder / "b.s").read_text()
     assert (folder / "a.bin").read_bytes() == (folder / "b.bin").read_bytes()
 

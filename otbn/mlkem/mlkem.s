@@ -1,8 +1,8 @@
 /* ML-KEM (FIPS 203) with its input checks, for all three parameter sets.
  *
  * The host writes `operation`, `rank` and the inputs (memory.s), starts OTBN, and reads `status`
- * and the outputs, which are zero if it failed. The workspace and the registers end wiped. The
- * inputs and outputs are the host's to wipe.
+ * and the outputs, which are zero if a key failed its check, and untouched after ERR_DEVICE. The
+ * workspace and the registers end wiped. The inputs and outputs are the host's to wipe.
  *
  * x31 is the status. pke.s says what x20 to x23 hold.
  */

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from .. import _files
-from .._errors import LengthError, TargetError, UnsupportedError
+from .._errors import FileError, LengthError, TargetError, UnsupportedError
 from .._text import decoded
 from ..targets import find_target
 from .options import AsJson, Force, target_option
@@ -183,6 +183,9 @@ def assemble(
     program = _linked(_texts(files), target, memory)
     if program.data and data is None:
         raise typer.BadParameter("the program has data, which needs a file", param_hint="--data")
+    for path in (code, data):
+        if path and path.exists() and any(map(path.samefile, files)):
+            raise FileError(f"{path} is one of the sources, so it cannot be an output")
     images = [(code, program.text), (data, program.data)]
     _files.write(*(_files.Output(path, image) for path, image in images if path), force=force)
     rows = (

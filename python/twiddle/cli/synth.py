@@ -16,7 +16,6 @@ _MEANINGS = {
     "shift_registers": "shift registers, not among the LUTs",
     "inverters": "inverters, not among the LUTs",
     "gates": "simple gates, if it were all built of those",
-    "gate_depth": "such gates on its longest path",
     "fmax_mhz": "MHz on an ECP5-85F of speed grade 6, by nextpnr",
 }
 

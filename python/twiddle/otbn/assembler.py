@@ -27,7 +27,7 @@ _IGNORED = (".type", ".size", ".file", ".loc", ".ident", ".option", ".extern", "
 
 
 def _encoded(number: int, size: int) -> bytes:
-    if not -(1 << 8 * size - 1) <= number < 1 << 8 * size:
+    if not -(1 << 8 * size) < number < 1 << 8 * size:
         raise StatementError(f"{number:#x} is out of range: it must fit {8 * size} bits")
     return (number % (1 << 8 * size)).to_bytes(size, "little")
 
@@ -69,19 +69,19 @@ class _Assembler:
         value = self.value(text)
         self.emit(size, lambda bases: _encoded(value(bases), size))
 
-    def align(self, alignment: int, filler: str) -> None:
+    def align(self, alignment: int, filler: str = "", most: str = "") -> None:
         if not 0 < alignment <= self.memories.data or alignment & alignment - 1:
             raise StatementError("the alignment is out of range, or not a power of two")
         self.section.alignment = max(self.section.alignment, alignment)
         gap = -self.section.size % alignment
+        if most and gap > self.number(most):
+            return
         nops = gap // 4 if self.section.is_code and not filler else 0
         self.fill(gap - 4 * nops, _encoded(self.number(filler or "0"), 1))
         self.fill(nops, _NOP)
 
     def assign(self, name: str, text: str) -> None:
-        value = self.value(text)
-        number = self.object.known(value)
-        value = value if number is None else expressions.constant(number)
+        value = self.object.settled(self.value(text))
         self.symbols.define(name, value, self.place, label=False)
 
     def directive(self, word: str, operands: list[str]) -> None:
@@ -98,11 +98,14 @@ class _Assembler:
                 self.assign(name, text)
             case (".zero" | ".space" | ".skip", [count, *filler]) if len(filler) < 2:
                 self.fill(self.number(count), _encoded(self.number("".join(filler) or "0"), 1))
-            case (".fill", [count, size, text]) if 0 < self.number(size) <= 8:
-                self.fill(self.number(count), _encoded(self.number(text), self.number(size)))
-            case (".balign" | ".p2align" | ".align", [text, *filler]) if len(filler) < 2:
+            case (".fill", [count, *rest]) if len(rest) < 3:
+                size, number = map(self.number, [*rest, *["1", "0"][len(rest) :]])
+                if not 0 < size <= 8:
+                    raise StatementError("the size is out of range: it must be 1 to 8")
+                self.fill(self.number(count), _encoded(number, size))
+            case (".balign" | ".p2align" | ".align", [text, *rest]) if len(rest) < 3:
                 alignment = self.number(text if word == ".balign" else f"1 << ({text})")
-                self.align(alignment, "".join(filler))
+                self.align(alignment, *rest)
             case (".ascii" | ".asciz" | ".string", _):
                 for each in operands:
                     if not re.fullmatch(statements.STRING, each):

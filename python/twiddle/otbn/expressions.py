@@ -28,7 +28,7 @@ def _distance(bits: int) -> int:
 
 
 def _upper(value: int) -> int:
-    if not -(2**31) <= value < 2**32:
+    if not -(2**32) < value < 2**32:
         raise StatementError(f"{value:#x} is out of range: it must fit 32 bits")
     return (value + 0x800) >> 12 & 0xFFFFF
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from . import expressions
 from .errors import Origin, Place, StatementError
@@ -97,6 +97,38 @@ class UnknownLabelError(StatementError):
         self.name = name
 
 
+@dataclass(eq=False)
+class _Unplaced:
+    """An address before linking. Only its distance from another in its section is a number, and
+    all else is a TypeError."""
+
+    section: Section
+    offset: int
+
+    def __add__(self, other: object) -> "_Unplaced":
+        if not isinstance(other, int):
+            raise TypeError
+        return _Unplaced(self.section, self.offset + other)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: "int | _Unplaced") -> "int | _Unplaced":
+        if isinstance(other, int):
+            return self + -other
+        if other.section is not self.section:
+            raise TypeError
+        return self.offset - other.offset
+
+    def __eq__(self, other: object) -> bool:
+        raise TypeError
+
+    def __bool__(self) -> bool:
+        raise TypeError
+
+    def bit_length(self) -> int:
+        return self.offset.bit_length()
+
+
 @dataclass
 class Object:
     file: str
@@ -109,13 +141,34 @@ class Object:
             raise StatementError(f"OTBN has no place for this section. Use {', '.join(GROUPS)}")
         return self.sections.setdefault(name, Section(group, 4 if ".text" in group else 1))
 
+    def _early(self, value: Value) -> int | None:
+        try:
+            number = value({each: cast(int, _Unplaced(each, 0)) for each in self.sections.values()})
+        except TypeError:
+            return None
+        return number if isinstance(number, int) else None
+
     def known(self, value: Value) -> int | None:
         """The value, if it depends on nothing that comes later, such as where sections go."""
         try:
-            first, second = (
-                value({each: step * (i + 1) for i, each in enumerate(self.sections.values())})
-                for step in (1 << 20, 0x3457F0)
-            )
+            return self._early(value)
         except UnknownLabelError:
             return None
-        return first if first == second else None
+
+    def settled(self, value: Value) -> Value:
+        """The same value, worked out only once, however long a chain of symbols leads to it."""
+        unknown, last = None, cast(list[tuple[object, int]], [])
+        try:
+            if (number := self._early(value)) is not None:
+                return expressions.constant(number)
+        except UnknownLabelError as error:
+            unknown = error
+
+        def remembered(bases: Mapping[object, int]) -> int:
+            if unknown and self.symbols.shared is None:
+                raise unknown.with_traceback(None)
+            if not last or last[0][0] is not bases:
+                last[:] = [(bases, value(bases))]
+            return last[0][1]
+
+        return remembered

@@ -15,6 +15,7 @@ STRING = r'"(?:[^"\\\n]|\\.)*"'
 _QUOTED = rf"{STRING}|'\\?.'"
 _COMMENT = re.compile(rf"{_QUOTED}|/\*.*?(?:\*/|\Z)|(?:#|//)[^\n]*", re.DOTALL)
 _LABEL = re.compile(rf"({SYMBOL}|[0-9]+) ?: ?", re.ASCII)
+_REQUIRED = ":req"
 _ENDS = {
     **dict.fromkeys((".rept", ".irp", ".irpc"), ".endr"),
     **dict.fromkeys((".if", ".ifdef", ".ifndef"), ".endif"),
@@ -88,8 +89,12 @@ def _substituted(body: Sequence[Place], values: Mapping[str, str]) -> Iterator[P
 
 
 def _arguments(text: str) -> list[str]:
-    """Commas part them, or if there is none, spaces."""
-    return split(text) if "," in text or re.search(r"[-+*/<>|&(]", text) else text.split()
+    """Commas part them, or if there is none, spaces that no operator stands beside."""
+    if "," in text or '"' in text:
+        return split(text)
+    if re.search(r"[\w)] [-+][\w(]", text):
+        raise StatementError("a sign here may start an argument or go on with one. Use commas")
+    return re.sub(r" ?([-+*/%<>|&^=]) ?|(\() | (\))", lambda found: found[0].strip(), text).split()
 
 
 @dataclass
@@ -119,15 +124,21 @@ class Expander:
         (defaults, body), given = self._macros[name], _arguments(text)
         if len(given) > len(defaults):
             raise StatementError(f"the macro {name} takes only {len(defaults)} arguments")
-        values = defaults | {key: each for key, each in zip(defaults, given, strict=False) if each}
+        values = dict(defaults)
+        for key, each in zip(defaults, given, strict=False):
+            named = re.fullmatch(r"(\w+) ?= ?([^=].*)", each)
+            key, each = named.groups() if named and named[1] in defaults else (key, each)
+            values[key] = each or values[key]
+        if absent := [key for key, each in values.items() if each == _REQUIRED]:
+            raise StatementError(f"the macro {name} needs a value for {absent[0]}")
         return _substituted(body, values | {"@": str(self._work)})
 
     def _passes(self, parts: list[list[Place]]) -> Iterator[Iterator[Place]]:
         (word, rest), body = head(parts[0][0]), parts[0][1:]
         name, listed = (*re.split(" ?, ?| ", rest, maxsplit=1), "")[:2]
         if word == ".macro":
-            parameters = (each.partition("=") for each in listed.replace(",", " ").split())
-            defaults = {key: default for key, _, default in parameters}
+            parameters = re.findall(r"(\w+)(?:(:req)| ?= ?([^ ,]*))?", listed)
+            defaults = {key: required or default for key, required, default in parameters}
             self._macros[name.lower()] = defaults, body
         elif word == ".rept":
             if (count := self.evaluate(rest)) < 0:

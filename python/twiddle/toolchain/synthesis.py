@@ -80,8 +80,7 @@ def _report(
             (folder / "e.json").unlink()
 
     folder = built(name, rtl, [script, *place, *tools().values()], build)
-    report = json.loads((folder / "report.json").read_text(encoding="utf-8"))
-    return report | {"log": (folder / "yosys.log").read_text(encoding="utf-8")}
+    return json.loads((folder / "report.json").read_text(encoding="utf-8"))
 
 
 def area(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> dict[str, float]:
@@ -104,14 +103,11 @@ def area(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> d
     }
 
 
-def logic(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> dict[str, int]:
-    """For what is meant for a chip: two-input gates and multiplexers, and the longest path's."""
-    script = f"synth -flatten -top {top}; ltp -noff; tee -q -o report.json stat -json"
-    report = _report("gates", top, parameters, rtl, script)
-    depth = re.findall(r"Longest topological path .*length=(\d+)", report["log"])[-1]
-    cells = report["design"]["num_cells_by_type"]
-    gates = sum(count for kind, count in cells.items() if kind.startswith("$_"))
-    return {"gates": gates, "gate_depth": int(depth)}
+def gate_count(top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> int:
+    """For what is meant for a chip: gates of two inputs, and multiplexers."""
+    script = f"synth -flatten -top {top}; tee -q -o report.json stat -json"
+    cells = _report("gates", top, parameters, rtl, script)["design"]["num_cells_by_type"]
+    return int(sum(count for kind, count in cells.items() if kind.startswith("$_")))
 
 
 def clock_mhz(
@@ -135,7 +131,7 @@ def figures(
     rtl = dict(rtl or sources.rtl(block))
     found: dict[str, object] = {**area(top, parameters, rtl)}
     if gates:
-        found |= logic(top, parameters, rtl)
+        found["gates"] = gate_count(top, parameters, rtl)
     if fmax:
         rtl[f"{top}_pins.sv"] = (sources.ROOT / f"rtl/{block}/{top}_pins.sv").read_bytes()
         found["fmax_mhz"] = clock_mhz(f"{top}_pins", parameters, rtl, _PLACERS.get(block, "heap"))
