@@ -3,6 +3,7 @@ project(twiddle VERSION 0.1.0 LANGUAGES C ASM
         DESCRIPTION "ML-KEM (FIPS 203), fast on every class of hardware")
 
 option(TWIDDLE_WERROR "Treat warnings as errors" OFF)
+option(TWIDDLE_CUDA "Also build libtwiddle_cuda, with nvcc" OFF)
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   message(FATAL_ERROR "Twiddle needs GCC or Clang, not ${CMAKE_C_COMPILER_ID}.")
@@ -16,5 +17,8 @@ include(cmake/Library.cmake)
 if(SKBUILD)
   include(cmake/Python.cmake)
 else()
+  if(TWIDDLE_CUDA)
+    include(cmake/Cuda.cmake)
+  endif()
   include(cmake/Install.cmake)
 endif()

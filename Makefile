@@ -8,12 +8,13 @@ export PATH := $(BIN):$(PATH)
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
 BUILT_FROM := CMakeLists.txt docs/polymul-registers.md docs/risqv-instructions.md \
-  $(shell find cmake include otbn rtl src python -type f ! -name '*.pyc')
-C_FILES = $(shell find include src python bench examples tests -name '*.[ch]' -o -name '*.cpp')
-EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl
+  $(shell find cmake cuda include otbn rtl src python -type f ! -name '*.pyc')
+C_FILES = $(shell find cuda include src python bench examples tests -name '*.[ch]' -o -name '*.cpp' \
+  -o -name '*.cu' -o -name '*.cuh')
+EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl $(VENV)/extra-cuda
 PEER := build/peer
 
-.PHONY: run setup test test-full lint format generate footprints library bench-peers bench-python clean
+.PHONY: run setup test test-full lint format generate footprints library gpu-check bench-peers bench-python clean
 
 run: setup
 	@set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
@@ -68,6 +69,9 @@ footprints: setup $(VENV)/extra-mcu
 library: $(VENV)/extra-test
 	"$(BIN)/cmake" -S . -B build/library
 	"$(BIN)/cmake" --build build/library --parallel
+
+gpu-check:
+	@sh tools/gpu_check.sh
 
 # The peer gets -march=native, without which it is about 10% slower. Twiddle gets default flags.
 $(PEER)/built:

@@ -1,4 +1,4 @@
-# Builds the Python extension, and ships the C, OTBN and RTL sources beside it for `twiddle export`.
+# Builds the Python extension, and ships the sources of every target beside it for `twiddle export`.
 
 enable_language(CXX)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -14,6 +14,6 @@ target_compile_definitions(_native PRIVATE
 target_link_libraries(_native PRIVATE twiddle::static)
 
 install(TARGETS _native LIBRARY DESTINATION twiddle)
-install(DIRECTORY include otbn rtl src DESTINATION twiddle/_sources)
+install(DIRECTORY cuda include otbn rtl src DESTINATION twiddle/_sources)
 install(FILES LICENSE docs/polymul-registers.md docs/risqv-instructions.md
   DESTINATION twiddle/_sources)

@@ -4,14 +4,16 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import TARGETS, available  # noqa: E402
+from support import NO_GPU, TARGETS, available  # noqa: E402
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """With TWIDDLE_REQUIRE_ALL=1, a missing tool or data folder fails instead of skipping."""
+    """With TWIDDLE_REQUIRE_ALL=1, a missing tool or data folder fails instead of skipping. A
+    missing GPU does not."""
     report = yield
-    if report.skipped and os.environ.get("TWIDDLE_REQUIRE_ALL") == "1":
+    required = os.environ.get("TWIDDLE_REQUIRE_ALL") == "1"
+    if report.skipped and required and NO_GPU not in report.longrepr[2]:
         report.outcome = "failed"
         report.longrepr = f"TWIDDLE_REQUIRE_ALL forbids this skip: {report.longrepr[2]}"
     return report

@@ -21,6 +21,7 @@ from twiddle.toolchain.sources import write_folder
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = all_targets()
 Q = 3329
+NO_GPU = "no NVIDIA GPU"
 
 
 def vectors(name):

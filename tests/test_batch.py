@@ -7,8 +7,9 @@ import pytest
 
 import twiddle
 from support import stream
-from twiddle._batch import CHUNK
-from twiddle.targets import Operation, find_target
+from twiddle.targets import Operation, Target, find_target
+
+CHUNK = Target.chunk
 
 
 def rows(label, n, width):

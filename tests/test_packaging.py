@@ -78,7 +78,8 @@ def test_the_shared_library_exports_the_headers_functions_and_no_others(prefix):
         ).stdout.splitlines()
     }
     paths = (prefix / "include/twiddle").iterdir()
-    headers = "".join(path.read_text() for path in paths if path.name != "risqv.h")  # it is inline
+    apart = ("risqv.h", "cuda.h")  # one is inline, and the other has its own library
+    headers = "".join(path.read_text() for path in paths if path.name not in apart)
     assert exported == set(re.findall(r"(twiddle_\w+)\(", headers))
 
 

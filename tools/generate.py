@@ -7,6 +7,7 @@ from pathlib import Path
 
 import aes_sbox
 import avx2_tables
+import cuda_tables
 import keccak_armv7m
 import keccak_otbn
 import keccak_rv32im
@@ -61,6 +62,8 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "rtl/polymul/twiddle_polymul_reg_pkg.sv": polymul_registers.rtl_package,
     "src/arch/polymul/twiddle_polymul_registers.h": polymul_registers.c_header,
     "docs/polymul-registers.md": polymul_registers.manual,
+    "cuda/keccak_table.h": cuda_tables.keccak,
+    "cuda/ntt_table.h": cuda_tables.ntt,
     "otbn/mlkem/keccak.s": keccak_otbn.generate,
     "otbn/extended/ntt_looped.s": ntt_otbn.extended_looped,
     "otbn/extended/ntt_unrolled.s": ntt_otbn.extended_unrolled,

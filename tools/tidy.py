@@ -147,6 +147,25 @@ def vector_unit() -> list[list[str]]:
     return [[str(ROOT / "tests/rtl/otbn_vector.cpp"), "--", *model]]
 
 
+def gpu() -> list[list[str]]:
+    """As the emulator compiles it, in one unit. The tests have nvcc's warnings as errors."""
+    cuda = ROOT / "cuda"
+    flags = ["-xc++", "-std=c++17", *WARNINGS]
+    flags += (f"-I{each}" for each in (ROOT / "include", cuda, cuda / "emulated"))
+    units = {
+        "gpu.cpp": [*cuda.glob("*.cu"), *cuda.glob("emulated/*.cpp"), *TARGETS.glob("cuda/*/*.cu")],
+        "gpu_check.cpp": [*cuda.glob("check/*.cu")],
+    }
+    for name, paths in units.items():
+        lines = (f'#include "{path}" // NOLINT(bugprone-suspicious-include)\n' for path in paths)
+        sources.write_folder(BUILD, {name: "".join(sorted(lines)).encode()})
+    whole = (
+        "--checks=-misc-definitions-in-headers,-misc-anonymous-namespace-in-header,-cert-dcl59-cpp"
+    )
+    programs = [*(BUILD / name for name in units), ROOT / "tests/c/cuda_secrets.cpp"]
+    return [[whole, str(path), "--", *flags] for path in programs]
+
+
 def tidy(arguments: list[str]) -> bool:
     result = subprocess.run(["clang-tidy", "--quiet", *arguments], capture_output=True, text=True)
     if result.returncode:
@@ -161,7 +180,13 @@ if __name__ == "__main__":
                 list(
                     pool.map(
                         tidy,
-                        programs() + multiplier() + core() + vector_unit() + library() + firmware(),
+                        gpu()
+                        + programs()
+                        + multiplier()
+                        + core()
+                        + vector_unit()
+                        + library()
+                        + firmware(),
                     )
                 )
             )

@@ -22,6 +22,9 @@ extern "C" {
 #define TWIDDLE_ERR_RANDOM (-5)      /* the random source failed */
 #define TWIDDLE_ERR_RING (-6)        /* n and q, or the root, make no ring that is supported */
 #define TWIDDLE_ERR_DEVICE (-7)      /* an accelerator refused, failed or did not answer */
+#define TWIDDLE_ERR_NO_DEVICE (-8)   /* there is no suitable accelerator, or no driver for it */
+#define TWIDDLE_ERR_MEMORY (-9)      /* an accelerator or its host has too little memory */
+#define TWIDDLE_ERR_ARGUMENT (-10)   /* a constant is unknown, or a buffer is in the wrong place */
 
 /* Describes any code. The text is static. */
 TWIDDLE_API const char *twiddle_strerror(int code);

@@ -1,5 +1,6 @@
 """ML-KEM (FIPS 203), fast on every class of hardware. Only the names exported here are public."""
 
+from ._device_array import DeviceArray
 from ._errors import (
     BatchError,
     Error,
@@ -19,6 +20,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BatchError",
+    "DeviceArray",
     "Encapsulation",
     "Error",
     "FileError",

@@ -1,7 +1,7 @@
 """The kinds of memory that hold keys, ciphertexts and secrets."""
 
 from array import array
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 from ._errors import LengthError
 
@@ -13,6 +13,14 @@ Rows: TypeAlias = "NDArray[np.uint8]"
 Polynomials: TypeAlias = "NDArray[np.uint32]"
 Writable: TypeAlias = "bytearray | memoryview | array[int] | NDArray[Any]"
 Readable: TypeAlias = "bytes | Writable"
+
+
+@runtime_checkable
+class DeviceRows(Protocol):
+    """An array on a GPU, such as CuPy's or PyTorch's."""
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]: ...
 
 
 def as_bytes(what: str, value: object) -> bytes:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._algorithms import DEFAULT, find_algorithm
-from ._buffers import Readable, Rows, new_status, sized
+from ._buffers import DeviceRows, Readable, Rows, new_status, sized
 from ._errors import LengthError, check
 from .targets import Operation, find_target
 
@@ -29,6 +29,7 @@ class Kem:
 
     A batch takes and gives `uint8` arrays with a row for each item, and runs on `threads` threads
     (by default, one a processor). If items fail, it finishes the others and raises `BatchError`.
+    On a GPU, a batch that is given any array on the device gives a `DeviceArray` for each result.
     """
 
     def __init__(self, alg: str = DEFAULT, target: str = "host") -> None:
@@ -61,27 +62,42 @@ class Kem:
         return self._single(Operation.DECAPS, dk, ciphertext)[0]
 
     def keygen_batch(
-        self, n: int | None = None, *, seed: Rows | None = None, threads: int | None = None
-    ) -> tuple[Rows, Rows]:
-        """Makes `n` pairs, or one for each row of `seed`."""
+        self,
+        n: int | None = None,
+        *,
+        seed: Rows | DeviceRows | None = None,
+        threads: int | None = None,
+        device: bool = False,
+    ) -> tuple[Any, Any]:
+        """Makes `n` pairs, or one for each row of `seed`. With `device`, they stay on the GPU."""
         if n is None and seed is None:
             raise LengthError("keygen_batch needs a count n, or rows of seeds")
         from ._batch import Batch  # NumPy is slow to import, and single calls do without it
 
-        batch = Batch(self._target, self._algorithm, Operation.KEYGEN, [seed], n)
+        batch = Batch(self._target, self._algorithm, Operation.KEYGEN, [seed], n, device=device)
         ek, dk = batch.run(threads)
         return batch.finish((ek, dk))
 
     def encaps_batch(
-        self, ek: Readable, *, coins: Rows | None = None, threads: int | None = None
-    ) -> Encapsulation[Rows]:
+        self,
+        ek: Readable | DeviceRows,
+        *,
+        coins: Rows | DeviceRows | None = None,
+        threads: int | None = None,
+    ) -> Encapsulation[Any]:
         from ._batch import Batch
 
         batch = Batch(self._target, self._algorithm, Operation.ENCAPS, [ek, coins])
         ct, ss = batch.run(threads)
         return batch.finish(Encapsulation(ss, ct))
 
-    def decaps_batch(self, dk: Readable, ciphertext: Rows, *, threads: int | None = None) -> Rows:
+    def decaps_batch(
+        self,
+        dk: Readable | DeviceRows,
+        ciphertext: Rows | DeviceRows,
+        *,
+        threads: int | None = None,
+    ) -> Any:
         """`dk` is a row for each ciphertext, or one key for them all."""
         from ._batch import Batch
 

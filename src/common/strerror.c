@@ -18,6 +18,12 @@ const char *twiddle_strerror(int code) {
         return "n, q and the root make no supported ring";
     case TWIDDLE_ERR_DEVICE:
         return "the accelerator refused, failed or did not answer";
+    case TWIDDLE_ERR_NO_DEVICE:
+        return "there is no suitable accelerator, or no driver for it";
+    case TWIDDLE_ERR_MEMORY:
+        return "the accelerator or its host has too little memory";
+    case TWIDDLE_ERR_ARGUMENT:
+        return "a constant is unknown, or a buffer is in the wrong place";
     default:
         return "unknown error";
     }

@@ -30,10 +30,11 @@ def _print_timed(rows: Sequence[Row]) -> None:
     lines: dict[tuple[str, ...], dict[str, str]] = {}
     for row in rows:
         if row.ns is not None:
-            mode = f"batch of {row.batch}" if row.batch else str(row.mode)
+            mode = str(row.mode) + (f" of {row.batch}" if row.batch else "")
+            mode += f" ({row.variant})" if row.variant else ""
             cells = lines.setdefault((row.target, row.backend, row.subject, mode), {})
-            cells[row.op] = f"{row.ns / 1000:.2f}"
-    print("Microseconds an operation, timed on one thread, with all checks and wiping.\n")
+            cells[row.op] = f"{row.ns / 1000:.{2 if row.ns >= 200 else 5}f}"
+    print("Microseconds an operation, timed from one thread, with all checks and wiping.\n")
     print_table(
         [
             "target",

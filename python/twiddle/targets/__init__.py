@@ -3,7 +3,7 @@
 from functools import cache
 
 from .._errors import UnsupportedError
-from . import host, mcu, otbn, polymul, risqv
+from . import cuda, host, mcu, otbn, polymul, risqv
 from .base import Column, Operation, Profile, RingOperation, Row, Target
 
 __all__ = [
@@ -17,7 +17,7 @@ __all__ = [
     "find_target",
 ]
 
-_FAMILIES = (host.targets, mcu.targets, risqv.targets, polymul.targets, otbn.targets)
+_FAMILIES = (host.targets, mcu.targets, risqv.targets, polymul.targets, otbn.targets, cuda.targets)
 _BY_PATTERN = (polymul.parse,)  # families with more members than they list
 
 

@@ -1,0 +1,149 @@
+"""Tables 3 and 5 to 9 of Zhou et al. Only the first needs no GPU."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from .._algorithms import find_algorithm
+from ..targets import Operation, Row, find_target
+from ..targets.cuda import Cuda
+from ..targets.cuda.library import Library
+from ..targets.workload import MAIN_OPERATIONS, Workload
+from .table import Table, joined, published
+
+
+def _operations(paper: Mapping[str, Any]) -> Table:
+    """Ours follow from the shapes: a transform is 16 columns of 16, or 2 of 128."""
+    tile, columns = 16**3, 2 * 8
+    first, second = 16 * 16 * columns / tile, 16 * 8 * columns / tile
+    ours = {
+        "butterfly": (7 * 128 + 256, 0, 128),
+        "scanning": (0, 128 * 128 * 2 / tile, 128 * 128),
+        "2-phase": (0, first + second, 8 * 16 * 16 + 8 * 8),
+        "3-phase": (256, first + second, 16 * 16 + 16 * 8 + 8 * 8),
+    }
+    rows = [
+        [name, joined(cells), joined(ours[name])] for name, cells in paper["operations"].items()
+    ]
+    notes = [
+        "Ours are counted from the shapes of our matrices, before any splitting into limbs.",
+        "Our second product takes the even and the odd coefficients through one dense 8x8 matrix, "
+        "for the paper's sparse 16x16. With Karatsuba it is the paper's, and the count is 2.",
+        "Our butterflies have one product each, and a last pass reduces each coefficient.",
+    ]
+    title = (
+        f"{paper['source']}\n\nTable 3: for one NTT, products of elements / products of 16x16 "
+        "matrices / stored constants"
+    )
+    return Table(title, ["scheme", "published", "ours"], rows, 1, notes)
+
+
+class Timings:
+    """Without a library, every figure is None."""
+
+    def __init__(self, library: Library | None, most: int = 1 << 20) -> None:
+        self.library, self.most = library, most
+        self.template = Row("cuda", "cuda", "Kyber1024", "", "timed")
+        self.operation = cache(self._operation)
+
+    def transform(self, op: str, method: int, n: int) -> float | None:
+        """Nanoseconds for each of n."""
+        from ..targets.cuda import timing
+
+        if self.library is None:
+            return None
+        return timing.transform_row(self.library, self.template, op, method, min(n, self.most)).ns
+
+    def _operation(self, operation: Operation) -> float | None:
+        """Thousands a second."""
+        from ..targets.cuda import timing
+
+        if self.library is None:
+            return None
+        workload = Workload(find_algorithm("Kyber1024"), find_target("host"))
+        n = min(timing.BATCH, self.most)
+        row = timing.operation_row(self.library, self.template, workload, operation, n, "device")
+        return 1e6 / (row.ns or 1)
+
+
+def _cell(value: float | None, scale: float = 1, *, inverse: bool = False) -> str:
+    return "-" if value is None else f"{scale / value if inverse else scale * value:,.2f}"
+
+
+def measured_tables(paper: Mapping[str, Any], timings: Timings, note: str) -> Iterator[Table]:
+    from ..targets.cuda.timing import KARATSUBA, SCHEMES, SMALL
+
+    n, rows = paper["batch"], []
+    for scheme, cases in paper["throughput"].items():
+        for case, cells in cases.items():
+            method = SCHEMES.index(scheme) | SMALL * (case == "ntt, 8 bits")
+            ours = timings.transform(case.split(",")[0], method, n)
+            rows.append([scheme, case, *map(joined, cells), _cell(ours, 1000, inverse=True)])
+    title = f"Table 5: millions of transforms a second, at {n:,} a call"
+    blocks = (
+        "The paper gives blocks of 128 / 256 threads. Ours have 128 (3-phase) and 256 (2-phase)."
+    )
+    yield Table(title, ["scheme", "case", "Orin", "RTX 3080", "ours"], rows, 2, [blocks, note])
+
+    methods = {
+        "butterfly": 3,
+        "scanning": 2,
+        "3-phase, schoolbook": 0,
+        "3-phase, Karatsuba": KARATSUBA,
+    }
+    rows = [
+        [name, joined([theirs]), _cell(timings.transform("ntt", methods[name], n), 4)]
+        for name, theirs in paper["four_ntts"].items()
+    ]
+    title = "Table 6: nanoseconds for four NTTs, at full load"
+    yield Table(title, ["scheme", "RTX 3080", "ours"], rows, 1, [note])
+
+    rows = [[name, joined([theirs])] for name, theirs in paper["latency"].items()]
+    rows.append(["ours", _cell(timings.transform("ntt", 0, 4), 4 / 1000)])
+    launch = "Not like for like: ours has the launch and the wait for it, which take microseconds."
+    yield Table(
+        "Table 7: microseconds for one vector of four NTTs",
+        ["device", "latency"],
+        rows,
+        1,
+        [launch, note],
+    )
+
+    keygen, encaps, decaps = map(timings.operation, MAIN_OPERATIONS)
+    exchange = keygen and decaps and keygen * decaps / (keygen + decaps)
+    whole = (
+        "Ours are whole operations. The paper's Enc and Dec are the inner scheme's alone, which "
+        "we do not run apart"
+    )
+    rows = [[name, joined(cells)] for name, cells in paper["gpus"].items()]
+    rows.append(
+        [
+            "ours: keygen / encaps / decaps / KX",
+            " / ".join(map(_cell, (keygen, encaps, decaps, exchange))),
+        ]
+    )
+    notes = [
+        f"{whole}.",
+        "The paper's KX of 1,336 combines Enc and Dec; its own formula, with KeyGen and Dec, gives "
+        "1,666. Ours combines keygen and decaps.",
+        note,
+    ]
+    title = "Table 8: thousands of Kyber1024 operations a second on GPUs"
+    yield Table(title, ["work", "KeyGen / Enc / Dec / KX"], rows, 1, notes)
+
+    rows = [[name, joined(cells)] for name, cells in paper["platforms"].items()]
+    rows.append(["ours", " / ".join(map(_cell, (keygen, encaps, decaps)))])
+    notes = [f"{whole}; its decaps is computed from those.", note]
+    title = "Table 9: thousands of Kyber1024 operations a second on all platforms"
+    yield Table(title, ["platform", "KeyGen / Encaps / Decaps"], rows, 1, notes)
+
+
+def tables(seeds: int) -> Iterator[Table]:
+    paper, gpu = published("zhou"), find_target("cuda")
+    assert isinstance(gpu, Cuda)
+    yield _operations(paper)
+    if reason := gpu.missing():
+        yield from measured_tables(paper, Timings(None), f"We have no figure, since {reason}.")
+    else:
+        note = f"Ours are timed on {gpu.tools()['GPU']}, with data on the device."
+        yield from measured_tables(paper, Timings(gpu.library), note)

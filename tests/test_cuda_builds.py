@@ -1,0 +1,146 @@
+"""The GPU's sources under nvcc, the sanitizers and valgrind, and a machine without a GPU."""
+
+import ctypes
+import os
+import re
+from pathlib import Path
+
+import pytest
+from cuda_bound import disassembly, dumped
+
+from support import NO_GPU, ROOT, available, command, run, swept, tool
+from twiddle._algorithms import KYBER, ML_KEM
+from twiddle.targets import find_target
+from twiddle.targets.cuda import build
+from twiddle.toolchain import nvcc, sources
+
+ARCHITECTURES = (80, 86, 87, 90)
+
+
+def require_nvcc():
+    if not (nvcc.find() and nvcc.find("cuobjdump")):
+        pytest.skip("nvcc or cuobjdump is not installed")
+
+
+def test_nvcc_builds_tensor_core_code_with_no_spills_and_a_tight_keccak():
+    require_nvcc()
+    library = build.native(ARCHITECTURES, ["--Werror=all-warnings"])
+    usage = re.findall(r"STACK:(\d+) SHARED:\d+ LOCAL:(\d+)", dumped(library, "-res-usage"))
+    assert set(usage) == {("0", "0")}
+    for architecture in ARCHITECTURES:
+        kernels = disassembly(library, architecture)
+        assert len(kernels) * len(ARCHITECTURES) == len(usage)
+        for name, code in kernels.items():
+            kinds = {each.split(".")[0] for each in code}
+            assert not kinds & {"LDL", "STL"}
+            on_tensor_cores = re.search("phase_ntt|scanning|keygen|crypt", name) is not None
+            assert ("IMMA" in kinds) == on_tensor_cores
+            if "three_phase" in name:
+                assert not kinds & {"LDS", "STS", "BAR"}
+            if "digest" in name or "matrix" in name:
+                assert 170 <= permutation_length(code) / 24 <= 190
+                assert all(".128" in each for each in code if each.startswith(("LDG", "STG")))
+
+    # It loads without a driver, exports the header, and says what is missing.
+    dll, gpu = ctypes.CDLL(library), ctypes.c_void_p()
+    header = (ROOT / "include/twiddle/cuda.h").read_text()
+    assert all(hasattr(dll, name) for name in re.findall(r"(twiddle_cuda_\w+)\(", header))
+    if NO_GPU in (find_target("cuda").missing() or ""):
+        dll.twiddle_cuda_error.restype = ctypes.c_char_p
+        assert dll.twiddle_cuda_open(ctypes.byref(gpu), 0, ctypes.c_size_t(0)) == -8
+        assert b"driver is missing" in dll.twiddle_cuda_error()
+
+
+def permutation_length(code):
+    """The longest stretch with no access to memory and no branch, of instructions of any kind."""
+    marks = "".join("|" if each.startswith(("LD", "ST", "BRA")) else "." for each in code)
+    return max(map(len, marks.split("|")))
+
+
+def program(folder, library, *arguments):
+    includes = (f"-I{ROOT / each}" for each in ("include", "cuda/emulated"))
+    link = [library, f"-Wl,-rpath,{library.parent}", "-o", folder / "program"]
+    run(tool("c++"), "-std=c++17", "-fPIC", *includes, *arguments, *link)
+    return folder / "program"
+
+
+def test_no_branch_or_address_depends_on_a_secret(folder):
+    available("cuda:emulated")
+    built = program(folder, build.emulated(), ROOT / "tests/c/cuda_secrets.cpp")
+    valgrind = [tool("valgrind"), "-q", "--error-exitcode=99", "--max-stackframe=65536", built]
+    run(*valgrind)
+    assert "matrix_kernel" in run(*valgrind, "leak", status=99).stderr
+
+
+@pytest.mark.parametrize("compiler", swept(["g++", "clang++"], "g++"))
+def test_the_gpu_check_passes_under_emulation_and_the_sanitizers(folder, compiler):
+    """It has every size of batch, every place for buffers, and every method of the NTT."""
+    files = build.files("emulated")
+    host = find_target("host:portable").export(ML_KEM + KYBER)
+    sources.write_folder(folder / "host", host)
+    sources.write_folder(
+        folder, files | {p.name: p.read_bytes() for p in (ROOT / "cuda/check").iterdir()}
+    )
+    run(
+        tool("cc"),
+        "-O1",
+        "-I.",
+        "-c",
+        *(name for name in host if name.endswith(".c")),
+        cwd=folder / "host",
+    )
+    (folder / "check.cu").write_text(
+        "".join(f'#include "{n}.cu"\n' for n in ("answers", "speed", "main"))
+    )
+    flags = ["-std=c++17", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    flags += ["-fno-strict-aliasing", "-Wall", "-Wextra", "-Werror", "-I.", "-Ihost"]
+    run(tool(compiler), *flags, *folder.glob("host/*.o"), "-xc++", "all.cu", "check.cu")
+    environment = os.environ | {"ASAN_OPTIONS": "detect_stack_use_after_return=0"}
+    assert "right answers" in run("./a.out", "answers", env=environment).stdout
+    assert "not timed" in run("./a.out", "speed", env=environment).stdout
+
+
+@pytest.mark.full
+def test_make_gpu_check_builds_and_then_runs_or_says_why_not(folder):
+    require_nvcc()
+    path = os.pathsep.join(
+        [str(nvcc.find().parent), str(Path(tool("cmake")).parent), os.environ["PATH"]]
+    )
+    environment = os.environ | {"PATH": path, "TWIDDLE_GPU_BUILD": str(folder)}
+    result = run("make", "-C", ROOT, "gpu-check", env=environment, status=None)
+    if find_target("cuda").missing():
+        assert "no suitable accelerator" in result.stderr
+    else:
+        assert (result.returncode, "ML-KEM-768 decaps" in result.stdout) == (0, True)
+
+
+DRIVER = """
+#include <string.h>
+int cuDriverGetVersion(int *v) { *v = VERSION; return 0; }
+int cuInit(int flags) { return INIT; }
+int cuDeviceGet(int *d, int i) { *d = 0; return 0; }
+int cuDeviceGetName(char *name, int size, int d) { strcpy(name, "Mock"); return 0; }
+int cuDeviceGetAttribute(int *v, int which, int d) { *v = which == 75 ? 7 : 5; return 0; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("version", "init", "cause"),
+    [
+        (12040, 0, "CUDA 12.4, which is too old"),
+        (13000, 100, "finds no GPU"),
+        (13000, 0, "Mock, is older than sm_80"),
+    ],
+)
+def test_an_unsuitable_driver_or_gpu_is_named(folder, version, init, cause):
+    defines = [f"-DVERSION={version}", f"-DINIT={init}"]
+    run(tool("cc"), "-shared", "-fPIC", *defines, "-xc", "-", "-o", "libcuda.so.1", input=DRIVER)
+    environment = os.environ | {"LD_LIBRARY_PATH": str(folder)}
+    assert cause in command("bench", "--target", "cuda", env=environment, status=1).stderr
+
+
+def test_the_papers_tables_are_given_with_or_without_a_gpu():
+    said = command("reproduce", "zhou").stdout
+    assert all(f"Table {number}:" in said for number in (3, 5, 6, 7, 8, 9))
+    assert re.search(r"3-phase +256 / 2 / 768 +256 / 1.5 / 448", said)
+    assert ("We have no figure" in said) == bool(find_target("cuda").missing())
