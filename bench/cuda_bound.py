@@ -1,4 +1,4 @@
-"""Counts what each operation takes on a GPU, and estimates the most that an H100 could do.
+"""Counts what each operation takes on a GPU, and estimates what an H100 that never stalls would do.
 
 Instructions are those of the sm_90 disassembly, times the threads and passes that run them. Every
 kernel but the two that hash is straight code, and those loop once a permutation. Both sides of each

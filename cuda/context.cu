@@ -28,21 +28,32 @@ void require_device(int device) {
 
 } // namespace
 
-void twiddle_cuda::exclusively(const std::function<void()> &body) {
+void twiddle_cuda::exclusively(const std::function<void()> &body,
+                               const std::function<void(int)> &on_failure) {
     const std::scoped_lock guard(lock_);
     int previous = 0;
-    check(cudaGetDevice(&previous), "find the current device");
-    check(cudaSetDevice(device_), "select the device");
+    // 0 may mean that the thread never chose, and choosing it would take memory on that device.
     const auto restore = [&] {
-        return previous == device_ ? cudaSuccess : cudaSetDevice(previous);
+        return previous == 0 || previous == device_ ? cudaSuccess : cudaSetDevice(previous);
+    };
+    const auto recover = [&](int code) {
+        if (on_failure) {
+            on_failure(code);
+        }
+        (void)restore(); // the first failure is the one to report
     };
     try {
+        check(cudaGetDevice(&previous), "find the current device");
+        check(cudaSetDevice(device_), "select the device");
         body();
-    } catch (...) {
-        (void)restore(); // the first failure is the one to report
+        check(restore(), "select the caller's device again");
+    } catch (const Failure &failure) {
+        recover(failure.code);
+        throw;
+    } catch (const std::bad_alloc &) {
+        recover(TWIDDLE_ERR_MEMORY);
         throw;
     }
-    check(restore(), "select the caller's device again");
 }
 
 uint8_t *twiddle_cuda::allocate(size_t bytes) const {

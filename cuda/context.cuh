@@ -50,7 +50,8 @@ struct twiddle_cuda {
     int run(const twiddle::Job &job, cudaStream_t stream);
 
     // Runs `body` with the device current, and no other call under way.
-    void exclusively(const std::function<void()> &body);
+    void exclusively(const std::function<void()> &body,
+                     const std::function<void(int)> &on_failure = {});
 
     // Within `exclusively`. Memory is wiped when it is freed, once all work is done.
     uint8_t *allocate(size_t bytes) const;

@@ -46,7 +46,7 @@ void require_usable(const Column &column, int device, bool on_host) {
         return;
     }
     require(found.type != cudaMemoryTypeUnregistered && found.type != cudaMemoryTypeHost,
-            "a buffer is in the host's memory, which needs TWIDDLE_CUDA_HOST as the stream");
+            "a buffer that should be on the device is in the host's memory");
     require(found.type != cudaMemoryTypeDevice || found.device == device,
             "a buffer is on another device");
     const size_t alignment = column.role == Column::STATUS ? sizeof(int) : ALIGNMENT;
@@ -225,8 +225,13 @@ void twiddle_cuda::clean_up(const Job &job, cudaStream_t stream, int code) {
         }
         const bool is_status = column.role == Column::STATUS;
         if (!on_host) {
-            ignored(cudaMemsetAsync(column.item(0), is_status ? 0xFF : 0, job.n * column.width,
+            uint8_t *const start = column.item(0);
+            ignored(cudaMemsetAsync(start, is_status ? 0xFF : 0, job.n * column.width,
                                     slots_[0].stream));
+            if (is_status) { // a small negative code differs from -1 only in its low byte
+                ignored(
+                    cudaMemset2DAsync(start, sizeof code, code & 0xFF, 1, job.n, slots_[0].stream));
+            }
         } else if (!is_status) {
             twiddle_wipe(column.item(0), job.n * column.width);
         }
@@ -244,22 +249,19 @@ int twiddle_cuda::run(const Job &job, cudaStream_t stream) {
         return result;
     }
     require(job.n <= SIZE_MAX >> 16, "the batch is larger than any memory");
-    exclusively([&] {
+    const auto body = [&] {
         for (const Column &column : job.columns) {
             require_usable(column, device_, on_host);
         }
-        try {
-            if (on_host) {
-                result = run_from_host(job);
-            } else {
-                run_on_device(job, stream);
-            }
-        } catch (const Failure &failure) {
-            clean_up(job, stream, failure.code);
-            throw;
-        } catch (const std::bad_alloc &) {
-            clean_up(job, stream, TWIDDLE_ERR_MEMORY);
-            throw;
+        if (on_host) {
+            result = run_from_host(job);
+        } else {
+            run_on_device(job, stream);
+        }
+    };
+    exclusively(body, [&](int code) {
+        if (code != TWIDDLE_ERR_ARGUMENT) { // or else the buffers may not be what they should
+            clean_up(job, stream, code);
         }
     });
     return result;

@@ -247,12 +247,15 @@ def test_every_failing_cuda_call_is_reported_and_leaves_nothing(device, where):
     start, controls.failure = controls.calls, 1
     decapsulate()
     assert controls.calls - start > 15
-    for number in range(1, controls.calls - start + 1):
+    for number in range(1, controls.calls - start - 2):  # the last three are the wait's
+        decapsulate()
         controls.failing_call = controls.calls + number
         with pytest.raises(twiddle.TargetError, match=r"^cannot "):
             decapsulate()
         library.wait()
         assert case.coins not in memory_of(library)
+        codes, secrets = (each.to_numpy() if where is ON_DEVICE else each for each in arrays[:2])
+        assert (set(codes.view(np.intc).flat), secrets.any()) == ({-7}, False)
     decapsulate()
     assert bytes(arrays[1].to_numpy() if where is ON_DEVICE else arrays[1]) == case.ss * n
 

@@ -22,7 +22,7 @@ void check_in_every_place(bool brief) {
     });
     with_device(size_t{96} << 10, [&](twiddle_cuda *gpu) {
         for (const Place place : {Place::DEVICE_MEMORY, Place::PAGEABLE, Place::PINNED}) {
-            check_answers(gpu, brief ? std::vector<size_t>{} : std::vector<size_t>{0, 19}, place);
+            check_answers(gpu, brief ? std::vector<size_t>{7} : std::vector<size_t>{0, 19}, place);
         }
     });
     if (!brief && !twiddle::EMULATED) {

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <cstdio>
 #include <functional>
+#include <utility>
 
 #include "support.cuh"
 
@@ -12,10 +13,17 @@ const std::vector<size_t> &batch_sizes() {
     return twiddle::EMULATED ? emulated : on_gpu;
 }
 
-// Prints a line: for each size, the least time of a call that is waited for.
+// Lines are held back until their answers have been checked.
+std::string &unchecked() {
+    static std::string text;
+    return text;
+}
+
+// Adds a line: for each size, the least time of a call that is waited for.
 void time_line(const std::string &name, const std::function<int(size_t)> &call) {
     using Clock = std::chrono::steady_clock;
-    std::printf("%-52s", name.c_str());
+    std::string &text = unchecked();
+    text += name + std::string(52 - name.size(), ' ');
     for (const size_t n : batch_sizes()) {
         std::chrono::duration<double, std::micro> best = std::chrono::hours(1);
         const int runs = twiddle::EMULATED ? 1 : n < 10000 ? 30 : 5;
@@ -26,12 +34,15 @@ void time_line(const std::string &name, const std::function<int(size_t)> &call) 
             best = std::min<decltype(best)>(best, Clock::now() - start);
         }
         if (twiddle::EMULATED) {
-            std::printf(" not timed");
+            text += " not timed";
         } else {
-            std::printf(" %8.2f %8.1f", static_cast<double>(n) / best.count(), best.count());
+            char cell[40];
+            (void)std::snprintf(cell, sizeof cell, " %8.2f %8.1f",
+                                static_cast<double>(n) / best.count(), best.count());
+            text += cell;
         }
     }
-    std::printf("\n");
+    text += "\n";
 }
 
 std::string labelled(const std::string &name, Place place) {
@@ -40,8 +51,11 @@ std::string labelled(const std::string &name, Place place) {
 
 void time_transforms(twiddle_cuda *gpu, Place place) {
     const char *const schemes[] = {"3-phase", "2-phase", "scanning", "butterfly"};
-    const Array in(place, Bytes(512 * batch_sizes().back())),
-        out(place, 512 * batch_sizes().back());
+    Bytes values = arbitrary(512 * batch_sizes().back(), 2), expected[2];
+    for (size_t i = 0; i < values.size(); i++) {
+        values[i] &= i % 2 == 0 ? 7 : 0; // so that they suit every method
+    }
+    const Array in(place, values), out(place, 512 * batch_sizes().back());
     for (int method = 0; method < 2 * TWIDDLE_CUDA_SMALL; method++) {
         if (method % 4 == TWIDDLE_CUDA_BUTTERFLY && method != TWIDDLE_CUDA_BUTTERFLY) {
             continue;
@@ -57,6 +71,9 @@ void time_transforms(twiddle_cuda *gpu, Place place) {
                     return transform(gpu, stream_for(place), method, n, out.as<int16_t>(),
                                      in.as<int16_t>());
                 });
+                Bytes &first = expected[forward];
+                first = method == 0 ? out.content() : first;
+                expect(out.content() == first, "the timed transforms disagree");
             }
         }
     }
@@ -118,5 +135,6 @@ void print_speeds(twiddle_cuda *gpu) {
         for (const Reference &r : REFERENCES) {
             time_operations(gpu, r, place);
         }
+        std::printf("%s", std::exchange(unchecked(), "").c_str());
     }
 }

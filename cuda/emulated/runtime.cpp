@@ -198,6 +198,18 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t strea
     });
 }
 
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    const auto fill = [=] {
+        for (size_t i = 0; i < height; i++) {
+            std::memset(static_cast<uint8_t *>(to) + i * pitch, value, width);
+        }
+    };
+    return call([&] {
+        return type_of(to, pitch * height) == cudaMemoryTypeDevice && enqueue(stream, fill);
+    });
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /* flags */) {
     return always([&] {
         const auto made = std::make_shared<CUstream_st>();

@@ -52,6 +52,8 @@ const char *cudaGetErrorString(cudaError_t error);
 [[nodiscard]] cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size,
                                           cudaMemcpyKind kind, cudaStream_t stream);
 [[nodiscard]] cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cudaStream_t stream);
+[[nodiscard]] cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width,
+                                            size_t height, cudaStream_t stream);
 [[nodiscard]] cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 [[nodiscard]] cudaError_t cudaStreamDestroy(cudaStream_t stream);
 [[nodiscard]] cudaError_t cudaStreamSynchronize(cudaStream_t stream);

@@ -9,9 +9,10 @@
  * - TWIDDLE_CUDA_HOST: all are in the host's memory, at any address, and `status` may be NULL. The
  *   call overlaps its copies with its work, and returns the first failure when all is done.
  *
- * If a call fails after its arguments were accepted, no status is 0 and the outputs are zeroed, as
- * far as the device still answers. Every copy of a secret that the library makes is wiped. Threads
- * may share a twiddle_cuda, but its calls run one after another, whatever their streams. */
+ * If a call fails as a whole, other than for its arguments, every status is its result and the
+ * outputs are zeroed, as far as the device still answers. Every copy of a secret that the library
+ * makes is wiped. Threads may share a twiddle_cuda, but its calls run one after another, whatever
+ * their streams. A thread whose current device was 0 is left on the twiddle_cuda's. */
 #ifndef TWIDDLE_CUDA_H
 #define TWIDDLE_CUDA_H
 

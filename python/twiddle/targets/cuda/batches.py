@@ -8,6 +8,7 @@ from ctypes import c_void_p
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import _native
 from ..._algorithms import Algorithm
 from ..._buffers import DeviceRows, Readable, Rows, Writable
 from ..._device_array import DeviceArray
@@ -23,9 +24,13 @@ def address(buffer: Readable | DeviceRows) -> int:
 
 
 def uploaded(library: Library, rows: Rows) -> DeviceArray:
-    array, rows = DeviceArray(library, *rows.shape), np.ascontiguousarray(rows)
-    if rows.size:
-        library.copy(address(array), address(rows), rows.size, up=True)
+    array, whole = DeviceArray(library, *rows.shape), np.ascontiguousarray(rows)
+    try:
+        if rows.size:
+            library.copy(address(array), address(whole), rows.size, up=True)
+    finally:
+        if not rows.flags.c_contiguous:
+            _native.wipe(whole)
     return array
 
 

@@ -1,5 +1,6 @@
 // Device memory for Python's arrays. Each call waits for all work on the device, whoever queued it.
-#include <cstdio>
+#include <algorithm>
+#include <cstring>
 
 #include "context.cuh"
 
@@ -31,12 +32,30 @@ TWIDDLE_CALL twiddle_python_free(twiddle_cuda *gpu, uint8_t *memory, size_t byte
     return waited(gpu, [&] { gpu->free(memory, bytes); });
 }
 
-TWIDDLE_CALL twiddle_python_copy(twiddle_cuda *gpu, void *to, const void *from, size_t bytes,
+// Through pinned memory of our own, since the driver would not wipe its.
+TWIDDLE_CALL twiddle_python_copy(twiddle_cuda *gpu, uint8_t *to, const uint8_t *from, size_t bytes,
                                  int up) {
     return waited(gpu, [&] {
-        const cudaMemcpyKind kind = up != 0 ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-        twiddle::check(cudaMemcpyAsync(to, from, bytes, kind, nullptr), "copy an array");
-        twiddle::check(cudaStreamSynchronize(nullptr), "copy an array");
+        const size_t step = std::min(bytes, size_t{4} << 20);
+        void *pinned = nullptr;
+        twiddle::check(cudaMallocHost(&pinned, step), "pin memory on the host");
+        twiddle::FirstError errors;
+        for (size_t done = 0; done < bytes; done += step) {
+            const size_t size = std::min(step, bytes - done);
+            if (up != 0) {
+                std::memcpy(pinned, from + done, size);
+                errors(cudaMemcpyAsync(to + done, pinned, size, cudaMemcpyHostToDevice, nullptr));
+            } else {
+                errors(cudaMemcpyAsync(pinned, from + done, size, cudaMemcpyDeviceToHost, nullptr));
+            }
+            errors(cudaStreamSynchronize(nullptr));
+            if (up == 0) {
+                std::memcpy(to + done, pinned, size);
+            }
+        }
+        twiddle_wipe(pinned, step);
+        errors(cudaFreeHost(pinned));
+        errors.check("copy an array");
     });
 }
 }
