@@ -12,9 +12,11 @@ BUILT_FROM := CMakeLists.txt docs/polymul-registers.md docs/risqv-instructions.m
 C_FILES = $(shell find cuda include src python bench examples tests -name '*.[ch]' -o -name '*.cpp' \
   -o -name '*.cu' -o -name '*.cuh')
 EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl $(VENV)/extra-cuda
+FUZZ_SECONDS ?= 600
 PEER := build/peer
 
-.PHONY: run setup test test-full lint format generate footprints library gpu-check bench-peers bench-python clean
+.PHONY: run setup test test-full fuzz lint format generate footprints library gpu-check \
+  bench-peers bench-leaks bench-python clean
 
 run: setup
 	@set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
@@ -46,6 +48,9 @@ test: setup $(EXTRAS)
 
 test-full: setup $(EXTRAS)
 	$(PYTEST)
+
+fuzz: setup $(EXTRAS)
+	TWIDDLE_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTEST) -m "not full" tests/test_fuzzing.py
 
 lint: setup $(EXTRAS) $(VENV)/extra-lint
 	"$(BIN)/ruff" check
@@ -84,6 +89,11 @@ bench-peers: library $(PEER)/built
 	$(CC) -O2 -Iinclude bench/peers.c build/library/libtwiddle.a \
 	  $(PEER)/target/release/build/aws-lc-sys-*/out/libaws_lc_0_48_0_crypto.a -pthread -o build/bench-peers
 	build/bench-peers
+
+bench-leaks: library
+	$(CC) -O2 -Iinclude -Isrc/mlkem -Isrc/platform bench/timing_leaks.c build/library/libtwiddle.a -lm \
+	  -o build/timing-leaks
+	build/timing-leaks $(SAMPLES)
 
 bench-python: setup
 	"$(BIN)/python" bench/python_peers.py

@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include <twiddle/mlkem.h>
+
+#include "timing.h"
 
 enum { ROUNDS = 1001, ITEMS = 16 };
 
@@ -24,19 +25,6 @@ typedef struct {
 
 static uint8_t seeds[ITEMS * 64];
 static uint8_t coins[ITEMS * 32];
-
-static double now_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return 1e9 * (double)time.tv_sec + (double)time.tv_nsec;
-}
-
-static void require(int holds, const char *what) {
-    if (!holds) {
-        (void)fprintf(stderr, "error: %s\n", what);
-        exit(1);
-    }
-}
 
 /* Runs `call`, which returns 0, for each i below `count`, and records the time for one item. */
 #define TIME(op, count, call)                        \
@@ -109,16 +97,6 @@ DEFINE_ROUND(512)
 DEFINE_ROUND(768)
 DEFINE_ROUND(1024)
 
-static int ascending(const void *a, const void *b) {
-    const double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
-static double median(double values[ROUNDS]) {
-    qsort(values, ROUNDS, sizeof *values, ascending);
-    return values[ROUNDS / 2];
-}
-
 static void compare(const char *name, void (*round)(mode, results *, double *)) {
     static const char *const labels[MODES] = {"AWS-LC", "single call", "batch", "prepared key"};
     static results outputs[MODES];
@@ -149,7 +127,8 @@ static void compare(const char *name, void (*round)(mode, results *, double *)) 
             if (how == PREPARED && op == KEYGEN) {
                 printf("%18s", "");
             } else {
-                printf("%8.0f ns %5.2fx", median(times[how][op]), median(ratios[how][op]));
+                printf("%8.0f ns %5.2fx", median(times[how][op], ROUNDS),
+                       median(ratios[how][op], ROUNDS));
             }
         }
         printf("\n");

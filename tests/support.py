@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -45,10 +46,20 @@ def available(name):
     return name
 
 
+@cache
+def new_openssl():
+    """The prefix of an OpenSSL that has ML-KEM."""
+    on_path = Path(shutil.which("openssl") or "/usr/bin/openssl").resolve().parent.parent
+    for prefix in (Path(os.environ.get("TWIDDLE_OPENSSL", ROOT / "build/openssl")), on_path):
+        program = prefix / "bin/openssl"
+        if program.exists() and "ML-KEM" in run(program, "list", "-kem-algorithms").stdout:
+            return prefix
+    pytest.skip("OpenSSL 3.5 or later is not in build/openssl, $TWIDDLE_OPENSSL or $PATH")
+
+
 def run(*command, status=0, **options):
-    result = subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, timeout=900, **options
-    )
+    options = {"capture_output": True, "text": True, "timeout": 900} | options
+    result = subprocess.run(list(map(str, command)), **options)
     assert status is None or result.returncode == status, result.stdout + result.stderr
     return result
 

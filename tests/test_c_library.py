@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from support import ROOT, Case, compile_folder, export, run, tool
+from twiddle._algorithms import ALGORITHMS
 from twiddle.targets import find_target
 
 SANITIZERS = {
@@ -125,6 +126,25 @@ def test_a_processor_without_avx2_gets_the_portable_kernels(tmp_path):
         assert (
             f"same secret ({backend}" in run(emulator, "-cpu", processor, tmp_path / "a.out").stdout
         )
+
+
+@pytest.mark.parametrize(("processor", "order"), [("aarch64", "little"), ("s390x", "big")])
+def test_the_portable_code_on_other_processors(tmp_path, processor, order):
+    emulator, compiler = tool(f"qemu-{processor}"), [tool(f"{processor}-linux-gnu-gcc"), "-O2"]
+    objects = compile_folder(export("host:portable", tmp_path), *compiler)
+
+    def output(source, data, *flags):
+        run(*compiler, "-static", "-I.", *flags, ROOT / "tests/c" / source, cwd=tmp_path)
+        return run(emulator, "a.out", input=data, text=False, cwd=tmp_path).stdout.decode().split()
+
+    for algorithm in ALGORITHMS:
+        case, name = Case(algorithm.name), f"twiddle_{algorithm.symbol}"
+        fields = ("seed", "coins", "ek", "dk", "ct", "ss", "bad_ct", "bad_ss")
+        data = b"".join(getattr(case, field) for field in fields)
+        names = (f"-DNAME={name}", f"-DUPPER={name.upper()}")
+        assert output("known_answers.c", data, *names, *objects) == ["1", order]
+    own_randomness = [each for each in objects if each.stem != "system_random"]
+    assert output("public_api.c", known_cases(768), *own_randomness, "-pthread") == ["portable"]
 
 
 def test_source_names_are_unique_so_that_an_export_can_be_flat():

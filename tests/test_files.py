@@ -1,12 +1,17 @@
 """Files are written whole or not at all, and nothing is lost."""
 
 import errno
+import itertools
 import os
+import resource
+import signal
+import sys
 from pathlib import Path
 
 import pytest
 
 import twiddle
+from support import command
 from twiddle import _files
 
 KEY = twiddle.KemPrivateKey.generate()
@@ -14,6 +19,7 @@ PAIR = (
     _files.Output("private", b"new private", secret=True),
     _files.Output("public", b"new public"),
 )
+FILE_CALLS = ("open", "write", "fsync", "close", "link", "rename", "replace", "unlink")
 
 
 def listing(folder):
@@ -23,10 +29,10 @@ def listing(folder):
 def failing(real, code, on_call):
     calls = iter(range(1, 100))
 
-    def call(*arguments):
+    def call(*arguments, **options):
         if next(calls) == on_call:
             raise OSError(code, os.strerror(code))
-        return real(*arguments)
+        return real(*arguments, **options)
 
     return call
 
@@ -59,6 +65,45 @@ def test_a_full_disk_leaves_the_old_pair(folder, monkeypatch, on_call):
     with pytest.raises(twiddle.FileError, match="No space left"):
         _files.write(*PAIR, force=True)
     assert listing(folder) == {"private": b"old", "public": b"old"}
+
+
+def test_a_write_that_stops_half_way_leaves_nothing(folder):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))  # room for the private key alone
+
+    result = command("keygen", "--private", "a", "--public", "b", status=1, preexec_fn=limit)
+    assert (result.stderr, listing(folder)) == ("error: cannot write b: File too large\n", {})
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("force", [False, True])
+def test_a_kill_at_any_call_leaves_no_part_of_a_key_and_no_mixed_pair(folder, force):
+    old, seen = {"private": b"old private", "public": b"old public"} if force else {}, set()
+    for fatal in itertools.count():
+        for path in folder.iterdir():
+            path.unlink()
+        for name, data in old.items():
+            Path(name).write_bytes(data)
+        if (child := os.fork()) == 0:
+            calls = itertools.count()
+
+            def watch(frame, event, function, calls=calls, fatal=fatal):
+                on_files = getattr(function, "__name__", "") in FILE_CALLS
+                if event == "c_call" and on_files and next(calls) == fatal:
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+            try:
+                sys.setprofile(watch)
+                _files.write(*PAIR, force=force)
+            finally:
+                os._exit(0)
+        killed, left = os.waitpid(child, 0)[1] != 0, listing(folder)
+        assert set(left.values()) <= {*old.values(), b"new private", b"new public"}
+        seen.add(tuple(left.get(name, b"-")[:3].decode() for name in ("private", "public")))
+        if not killed:
+            break
+    before = {("old", "old"), ("old", "-")} if force else {("-", "-")}
+    assert seen == before | {("new", "-"), ("new", "new")}
 
 
 def test_a_private_key_that_cannot_be_replaced_keeps_its_public_one(folder, monkeypatch):

@@ -46,7 +46,7 @@ def programs() -> list[list[str]]:
     binding = ["-std=c++17", '-DTWIDDLE_COMPILER=""', *python]
     files = [
         path
-        for folder in ("bench", "examples", "src/ring", "tests/c")
+        for folder in ("bench", "examples", "src/ring", "tests/c", "tests/fuzz")
         for path in (ROOT / folder).glob("*.c")
         if path.name not in ON_THE_CORE
     ]

@@ -3,6 +3,7 @@
 from array import array
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
+from ._algorithms import ALGORITHMS, Algorithm
 from ._errors import LengthError
 
 if TYPE_CHECKING:
@@ -41,6 +42,19 @@ def sized(owner: str, what: str, value: object, size: int) -> bytes:
             f"wrong length for the {what}: {owner} needs {size} bytes, not {len(data)}"
         )
     return data
+
+
+def sized_ciphertext(algorithm: Algorithm, value: object) -> bytes:
+    """Like `sized`, but names the parameter set that a wrong length belongs to."""
+    data = value if type(value) is bytes else as_bytes("ciphertext", value)
+    try:
+        return sized(algorithm.name, "ciphertext", data, algorithm.ct_bytes)
+    except LengthError as error:
+        family = (each for each in ALGORITHMS if each.family == algorithm.family)
+        other = "".join(
+            f", which is one of {each.name}" for each in family if each.ct_bytes == len(data)
+        )
+        raise LengthError(f"{error}{other}") from None
 
 
 def new_status(n: int) -> "array[int]":

@@ -4,10 +4,14 @@ import io
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 
 from ._errors import LengthError, UnsupportedError
 from ._text import decoded
 
+MAX_LINES = 300_000
+
+_WORD = re.compile(r"""[^\s,;\[\]{}()"']+""")
 _NPY = b"\x93NUMPY"
 
 
@@ -37,28 +41,49 @@ def _integer(word: str) -> int | None:
     return int(value) if value.denominator == 1 and abs(value) < 2**53 else None
 
 
-def _from_text(data: bytes) -> list[int]:
-    text = decoded(data)
-    if "\ufffd" in text:
-        raise UnsupportedError("it is neither text nor a .npy file")
-    values = []
-    for number, whole in enumerate(text.splitlines(), 1):
-        line = re.split(r"#(?:\s|$)", whole)[0].replace("\u2212", "-")
-        if re.search(r"(?:^|[,;])\s*[,;]", line) and line.strip(" \t,;"):
+def _rows(text: str, most: int) -> list[list[int]]:
+    """Lines of words before the first of numbers are a title or a header."""
+    rows: list[list[int]] = []
+    lines, count = text.rstrip().splitlines(), 0
+    if len(lines) > MAX_LINES:
+        raise LengthError(f"it has over {MAX_LINES:,} lines")
+    for number, whole in enumerate(lines, 1):
+        line = re.split(r"#(?:\s|$)", whole, maxsplit=1)[0].replace("\u2212", "-")
+        words = [found[0] for found in islice(_WORD.finditer(line), most + 1)]
+        values = list(map(_integer, words))
+        wordy = not values or (values[0] is None and 2 * values.count(None) >= len(values))
+        if wordy and not rows and number < len(lines):
+            continue
+        if re.search(r"\( *[0-9.]+ *\)", line):
+            raise UnsupportedError(f"line {number} has a number in parentheses. If negative, use -")
+        if re.search(r"(?:^|[,;])\s*[,;]", line) and words:
             raise UnsupportedError(f"line {number} has an empty field")
-        words = re.findall(r'[^\s,;\[\]{}"]+', line)
-        for place, word in enumerate(words, 1):
-            if (value := _integer(word)) is None:  # it may be secret, so it is not repeated
-                raise UnsupportedError(
-                    f"item {place} of line {number} is not an exact decimal integer"
-                )
-            values.append(value)
-    return values
+        if None in values:  # it may be secret, so it is not repeated
+            raise UnsupportedError(
+                f"item {values.index(None) + 1} of line {number} is not an exact decimal integer"
+            )
+        rows += [[each for each in values if each is not None]] * bool(values)
+        if (count := count + len(values)) > most:
+            raise LengthError(f"it has over {most:,} numbers, far more than the ring needs")
+    return rows
+
+
+def _from_text(data: bytes, n: int) -> list[int]:
+    text = decoded(data)
+    if "\0" in text or "\ufffd" in text.partition("\n")[2] or not re.search("[0-9]", text):
+        raise UnsupportedError("it is neither text with numbers nor a .npy file")
+    rows = _rows(text, 4 * n)
+    if len(rows) == 2 and rows[0] == list(range(n)) and len(rows[1]) == n:
+        return rows[1]  # under a header of the powers
+    for powers in (0, 1):
+        if len(rows) == n and all(len(row) == 2 and row[powers] == i for i, row in enumerate(rows)):
+            return [row[1 - powers] for row in rows]  # beside a column of them
+    return [value for row in rows for value in row]
 
 
 def decode(data: bytes, n: int) -> list[int]:
     """Gives n coefficients, the constant one first."""
-    values = _from_npy(data) if data.startswith(_NPY) else _from_text(data)
+    values = _from_npy(data) if data.startswith(_NPY) else _from_text(data, n)
     if len(values) != n:
         raise LengthError(f"it has {len(values)} coefficients, and the ring needs {n}")
     return values

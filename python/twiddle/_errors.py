@@ -27,6 +27,10 @@ class KeyFormatError(Error, ValueError):
     """Data is not a key of the kind that was asked for."""
 
 
+class PasswordError(KeyFormatError):
+    """A key is encrypted, and its password is missing or wrong."""
+
+
 class FileError(Error, OSError):
     """A file cannot be read or written, or would be overwritten."""
 
@@ -55,8 +59,8 @@ class BatchError(Error):
         return type(self), (str(self), self.status, self.results)
 
 
-def check(code: int) -> None:
+def check(code: int, context: str = "") -> None:
     """Raises the error for a result of the C library."""
     if code != 0:
         kind = RandomError if code == RANDOM_FAILED else InvalidKeyError
-        raise kind(_native.strerror(code))
+        raise kind(context + _native.strerror(code))

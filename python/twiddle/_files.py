@@ -36,15 +36,19 @@ def blaming(path: FilePath) -> Iterator[None]:
     try:
         yield
     except (InvalidKeyError, KeyFormatError, LengthError, UnsupportedError) as error:
-        raise type(error)(f"{os.fspath(path)}: {error}") from None
+        name = "standard input" if path == "-" else os.fspath(path)
+        raise type(error)(f"{name}: {error}") from None
 
 
 @contextmanager
 def reading(
     path: FilePath, max_mib: int = 1, what: str = "a key or a ciphertext"
 ) -> Iterator[bytes]:
-    """Gives the file's content, and names the file in a refusal of it."""
-    with _explained("read", path), Path(path).open("rb") as file:
+    """Gives the file's content, and names the file in a refusal of it. "-" is standard input."""
+    with (
+        _explained("read", path),
+        os.fdopen(os.dup(0), "rb") if path == "-" else Path(path).open("rb") as file,
+    ):
         data = file.read((max_mib << 20) + 1)
     with blaming(path):
         if len(data) > max_mib << 20:
@@ -66,6 +70,8 @@ class Output:
     @property
     def descriptor(self) -> int | None:
         """The open file that a name such as /dev/stdout stands for, wherever it is redirected."""
+        if self.path == "-":
+            return 1
         name = os.fspath(self.path).replace("/dev/stdout", "/dev/fd/1")
         found = re.fullmatch(
             r"/(?:dev|proc/self)/fd/(\d{1,9})", name.replace("/dev/stderr", "/dev/fd/2")
@@ -94,16 +100,39 @@ def _beside(path: Path) -> Path:
     return path.with_name(f".twiddle-{secrets.token_hex(8)}.tmp")
 
 
+def _discard(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _fill(descriptor: int, data: bytes) -> None:
+    with os.fdopen(descriptor, "wb", closefd=False) as file:
+        file.write(data)
+    os.fsync(descriptor)
+
+
 def _stage(output: Output, cleanup: ExitStack) -> Path:
-    """Writes a temporary file beside the destination, with its final mode from the start."""
+    """Writes a temporary file beside the destination, with its final mode from the start. Where
+    the system allows, it has no name until it is whole, so that a kill leaves no part of it."""
     staged = _beside(output.destination)
     mode = 0o600 if output.secret else 0o666
-    descriptor = os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    cleanup.callback(staged.unlink, missing_ok=True)
-    with os.fdopen(descriptor, "wb") as file:
-        file.write(output.data)
-        file.flush()
-        os.fsync(descriptor)
+    cleanup.callback(_discard, staged)
+    with ExitStack() as descriptors:
+
+        def opened(path: FilePath, flags: int) -> int:
+            descriptors.callback(os.close, descriptor := os.open(path, flags, mode))
+            return descriptor
+
+        nameless = None
+        with suppress(OSError, AttributeError):
+            names = opened("/proc/self/fd", os.O_RDONLY)
+            nameless = opened(staged.parent, os.O_WRONLY | os.O_TMPFILE)
+        if nameless is not None:
+            _fill(nameless, output.data)
+            with suppress(OSError):
+                os.link(str(nameless), staged, src_dir_fd=names)
+                return staged
+        _fill(opened(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL), output.data)
     return staged
 
 
@@ -128,6 +157,19 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def require_writable(path: FilePath, *, force: bool) -> None:
+    """What can be known before the work is done."""
+    output = Output(path, b"")
+    with _explained("write", path):
+        if output.is_stream():
+            return
+        if output.destination.is_dir() or os.fspath(path).endswith(os.sep):
+            raise FileError(f"cannot write {os.fspath(path)}: it is a folder")
+        if not force and output.destination.exists():
+            raise output.exists_error()
+        output.destination.parent.stat()
+
+
 def write(*outputs: Output, force: bool) -> None:
     """Writes files that belong together. Nothing is touched until all of them are on the disk.
 
@@ -138,12 +180,9 @@ def write(*outputs: Output, force: bool) -> None:
     streams = []
     for output in outputs:
         with _explained("write", output.path):
+            require_writable(output.path, force=force)
             if output.is_stream():
                 streams.append(output)
-            elif output.destination.is_dir() or os.fspath(output.path).endswith(os.sep):
-                raise FileError(f"cannot write {os.fspath(output.path)}: it is a folder")
-            elif not force and output.destination.exists():
-                raise output.exists_error()
             elif files.setdefault(output.destination, output) is not output:
                 raise FileError(f"{os.fspath(output.path)} is named for two different outputs")
 

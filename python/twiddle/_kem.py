@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._algorithms import DEFAULT, find_algorithm
-from ._buffers import DeviceRows, Readable, Rows, new_status, sized
+from ._buffers import DeviceRows, Readable, Rows, new_status, sized, sized_ciphertext
 from ._errors import LengthError, check
 from .targets import Operation, find_target
 
@@ -59,7 +59,7 @@ class Kem:
 
     def decaps(self, dk: Readable, ciphertext: Readable) -> bytes:
         """Returns the shared secret. A bad ciphertext gives a different secret, not an error."""
-        return self._single(Operation.DECAPS, dk, ciphertext)[0]
+        return self._single(Operation.DECAPS, dk, sized_ciphertext(self._algorithm, ciphertext))[0]
 
     def keygen_batch(
         self,

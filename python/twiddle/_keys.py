@@ -5,11 +5,11 @@ from typing import NoReturn, Self
 
 from . import _files, _keyfiles, _native
 from ._algorithms import DEFAULT, Algorithm, find_ml_kem
-from ._buffers import Readable, as_bytes, sized
+from ._buffers import Readable, as_bytes, sized, sized_ciphertext
 from ._errors import check
 from ._files import FilePath
 from ._kem import Encapsulation
-from ._keyfiles import Format, PrivateParts
+from ._keyfiles import Form, Format
 from .targets.host.calls import scheme
 
 
@@ -19,6 +19,12 @@ def _unloaded_key(algorithm: Algorithm) -> _native.Prepared:
 
 def _name(alg: str | None) -> str | None:
     return None if alg is None else find_ml_kem(alg).name
+
+
+def _password(password: "str | Readable | None") -> bytes | None:
+    if isinstance(password, str):
+        return password.encode(errors="surrogateescape")
+    return None if password is None else as_bytes("a password", password)
 
 
 class KemPublicKey:
@@ -41,14 +47,22 @@ class KemPublicKey:
         return key
 
     @classmethod
-    def from_bytes(cls, data: Readable, alg: str | None = None) -> Self:
-        """Reads SubjectPublicKeyInfo in PEM or DER, or with `alg`, a raw key."""
-        return cls._from_ek(*_keyfiles.decode_public(as_bytes("a key", data), _name(alg)))
+    def from_bytes(
+        cls, data: Readable, alg: str | None = None, *, entry: int | None = None
+    ) -> Self:
+        """Reads SubjectPublicKeyInfo, or with `alg`, a raw key; in PEM, binary, hex or base64.
+
+        It also takes the key from a certificate, whose signature is NOT verified. Where there are
+        several keys, `entry` chooses one, from 1.
+        """
+        key = _keyfiles.read_key(as_bytes("a key", data), "public", _name(alg), entry=entry)
+        return cls._from_ek(key.algorithm, key.ek)
 
     @classmethod
-    def load(cls, path: FilePath, alg: str | None = None) -> Self:
+    def load(cls, path: FilePath, alg: str | None = None, *, entry: int | None = None) -> Self:
+        """As `from_bytes`. The path "-" is standard input."""
         with _files.reading(path) as data:
-            return cls.from_bytes(data, alg)
+            return cls.from_bytes(data, alg, entry=entry)
 
     @property
     def alg(self) -> str:
@@ -122,33 +136,76 @@ class KemPrivateKey:
         return cls._new(algorithm, stored, has_seed=True)
 
     @classmethod
-    def from_bytes(cls, data: Readable, alg: str | None = None) -> Self:
-        """Reads PKCS#8 in PEM or DER, or with `alg`, a raw key or seed.
+    def from_bytes(
+        cls,
+        data: Readable,
+        alg: str | None = None,
+        *,
+        password: "str | Readable | None" = None,
+        entry: int | None = None,
+    ) -> Self:
+        """Reads PKCS#8, or with `alg`, a raw key or seed; in PEM, binary, hex or base64.
 
-        An expanded key must pass FIPS 203's checks and a pairwise test.
+        An expanded key must pass FIPS 203's checks and a pairwise test. A key that is not encrypted
+        ignores `password`. Where there are several keys, `entry` chooses one, from 1.
         """
-        parts = _keyfiles.decode_private(as_bytes("a key", data), _name(alg))
-        stored = bytearray(parts.seed or parts.expanded())
-        return cls._new(parts.algorithm, stored, has_seed=parts.seed is not None)
+        key = _keyfiles.read_key(
+            as_bytes("a key", data), "private", _name(alg), _password(password), entry
+        )
+        stored = bytearray(key.seed or key.dk or b"")
+        return cls._new(key.algorithm, stored, has_seed=key.seed is not None)
 
     @classmethod
-    def load(cls, path: FilePath, alg: str | None = None) -> Self:
+    def load(
+        cls,
+        path: FilePath,
+        alg: str | None = None,
+        *,
+        password: "str | Readable | None" = None,
+        entry: int | None = None,
+    ) -> Self:
+        """As `from_bytes`. The path "-" is standard input."""
         with _files.reading(path) as data:
-            return cls.from_bytes(data, alg)
+            return cls.from_bytes(data, alg, password=password, entry=entry)
 
     @property
     def alg(self) -> str:
         return self._algorithm.name
 
-    def to_bytes(self, format: Format = "pem") -> bytes:
-        """PEM and DER hold the seed, or the expanded key if this one came without a seed."""
+    def to_bytes(
+        self,
+        format: Format = "pem",
+        *,
+        form: Form | None = None,
+        password: "str | Readable | None" = None,
+    ) -> bytes:
+        """By default PEM and DER hold the seed, or the expanded key if this one came without."""
         stored = bytes(self._stored)
         seed, dk = (stored, None) if self._has_seed else (None, stored)
-        return _keyfiles.encode_private(PrivateParts(self._algorithm, seed, dk), format)
+        key = (
+            _keyfiles.private_key(self._algorithm, seed, None)
+            if seed
+            else _keyfiles.Key(self._algorithm, self._ek, dk)
+        )
+        return _keyfiles.encode_private(key, format, form, _password(password))
 
-    def save(self, path: FilePath, format: Format = "pem", *, force: bool = False) -> None:
+    def save(
+        self,
+        path: FilePath,
+        format: Format = "pem",
+        *,
+        form: Form | None = None,
+        password: "str | Readable | None" = None,
+        force: bool = False,
+    ) -> None:
         """Writes the file with mode 0600, whole or not at all. Only `force` replaces one."""
-        _files.write(_files.Output(path, self.to_bytes(format), secret=True), force=force)
+        content = self.to_bytes(format, form=form, password=password)
+        _files.write(_files.Output(path, content, secret=True), force=force)
+
+    def load_ciphertext(self, path: FilePath) -> bytes:
+        """Reads a file of binary, hex or base64, for `decapsulate`, which takes only the bytes."""
+        with _files.reading(path) as data:
+            return _keyfiles.read_ciphertext(data, self._algorithm)
 
     def public_key(self) -> KemPublicKey:
         if self._public is None:
@@ -158,7 +215,7 @@ class KemPrivateKey:
     def decapsulate(self, ciphertext: Readable) -> bytes:
         """Returns the shared secret. A bad ciphertext gives a different secret, not an error."""
         algorithm = self._algorithm
-        ct = sized(algorithm.name, "ciphertext", ciphertext, algorithm.ct_bytes)
+        ct = sized_ciphertext(algorithm, ciphertext)
         ss = bytearray(algorithm.ss_bytes)
         check(self._prepared.decaps(1, 1, ct, ss))
         return _native.take(ss)

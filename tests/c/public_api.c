@@ -19,6 +19,7 @@
 #define CT ((size_t)EXPAND(TWIDDLE_MLKEM, SET, CT_BYTES))
 #define SS ((size_t)32)
 #define ITEMS ((size_t)5)
+#define THREADS ((size_t)16)
 #define MANY ((size_t)70) /* more than are drawn randomness for at once */
 
 typedef struct {
@@ -90,13 +91,23 @@ static void *single_calls(void *unused) {
     return unused;
 }
 
-/* The first calls of the process race to pick the back end. */
-static void first_calls_on_threads(void) {
-    pthread_t threads[4];
-    for (size_t i = 0; i < 4; i++) {
-        CHECK(pthread_create(&threads[i], NULL, single_calls, NULL) == 0);
+static void *calls_on_shared_keys(void *unused) {
+    const buffers b = new_buffers(1);
+    for (size_t i = 0; i < 3; i++) {
+        CHECK(KEM(encaps_prepared_derand)(b.ct, b.ss, &public_key, coins) == 0);
+        CHECK(KEM(decaps_prepared)(b.received, b.ct, &private_key) == 0);
+        CHECK(same(b.ss, known.ss, SS) && same(b.received, known.ss, SS));
     }
-    for (size_t i = 0; i < 4; i++) {
+    release(b);
+    return unused;
+}
+
+static void on_threads(void *(*calls)(void *)) {
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        CHECK(pthread_create(&threads[i], NULL, calls, NULL) == 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
         CHECK(pthread_join(threads[i], NULL) == 0);
     }
 }
@@ -208,8 +219,9 @@ int main(void) {
     known.ct = read_known(CT);
     known.ss = read_known(SS);
 
-    first_calls_on_threads();
+    on_threads(single_calls); /* the first calls race to pick the back end */
     prepared_calls();
+    on_threads(calls_on_shared_keys);
     for (size_t n = 0; n <= ITEMS; n++) {
         batches(n);
     }

@@ -7,10 +7,13 @@ import typer
 
 from .. import Error, __version__
 from . import (
+    acvp,
     bench,
+    convert,
     decaps,
     encaps,
     export,
+    inspect,
     keygen,
     multiply,
     otbn,
@@ -34,6 +37,9 @@ for command in (
     keygen.keygen,
     encaps.encaps,
     decaps.decaps,
+    inspect.inspect,
+    convert.convert,
+    acvp.acvp,
     multiply.multiply,
     targets.targets,
     bench.bench,

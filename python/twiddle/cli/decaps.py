@@ -3,23 +3,27 @@ from typing import Annotated
 import typer
 
 from .. import _files, _keyfiles
-from .._buffers import sized
 from .._kem import Kem
-from .options import KeyAlgorithm, TargetName
+from .options import Entry, KeyAlgorithm, TargetName, one_input
+from .passwords import Password, PasswordEnv, PasswordFile
 
 
 def decaps(
     private: Annotated[str, typer.Option(metavar="FILE", help="Your private key.")],
-    ciphertext: Annotated[str, typer.Option(metavar="FILE", help="The raw ciphertext.")],
+    ciphertext: Annotated[str, typer.Option(metavar="FILE", help="Binary, hex or base64.")],
     alg: KeyAlgorithm = None,
+    entry: Entry = None,
     target: TargetName = "host",
+    password_file: PasswordFile = None,
+    password_env: PasswordEnv = None,
 ) -> None:
     """Print the shared secret of a ciphertext in hex.
 
     A damaged ciphertext, or one for another key, gives a different secret and no error.
     """
+    one_input(private, ciphertext, password_file)
     with _files.reading(private) as data:
-        key = _keyfiles.decode_private(data, alg)
+        key = _keyfiles.read_key(data, "private", alg, Password(password_file, password_env), entry)
     with _files.reading(ciphertext) as data:
-        ct = sized(key.algorithm.name, "ciphertext", data, key.algorithm.ct_bytes)
-    print(Kem(key.algorithm.name, target).decaps(key.expanded(), ct).hex(), flush=True)
+        ct = _keyfiles.read_ciphertext(data, key.algorithm)
+    print(Kem(key.algorithm.name, target).decaps(key.dk or b"", ct).hex(), flush=True)

@@ -8,6 +8,7 @@ from .._errors import check
 from .._kem import Kem
 from .._keyfiles import Format
 from .options import FOR_TESTS, Force, TargetName, algorithm_option, parse_hex
+from .passwords import Encrypt, Password, PasswordEnv, PasswordFile
 
 
 def keygen(
@@ -24,9 +25,13 @@ def keygen(
     ] = None,
     alg: Annotated[str, algorithm_option("The algorithm.")] = DEFAULT,
     target: TargetName = "host",
+    encrypt: Encrypt = False,
+    password_file: PasswordFile = None,
+    password_env: PasswordEnv = None,
     force: Force = False,
 ) -> None:
-    """Make a key pair."""
+    """Make a key pair. If a password is given, the private key is encrypted."""
+    password = Password(password_file, password_env, new=True)
     algorithm = find_algorithm(alg)
     coins = parse_hex("--seed", seed, algorithm.seed_bytes)
     if coins is None:
@@ -34,9 +39,12 @@ def keygen(
         check(_native.randombytes(drawn))
         coins = _native.take(drawn)
     ek, dk = Kem(alg, target).keygen(seed=coins)
-    parts = _keyfiles.PrivateParts(algorithm, coins, dk)
+    secret = password() if encrypt or password.given else None
+    content = _keyfiles.encode_private(
+        _keyfiles.Key(algorithm, ek, dk, coins), format, None, secret
+    )
     _files.write(
-        _files.Output(private, _keyfiles.encode_private(parts, format), secret=True),
+        _files.Output(private, content, secret=True),
         _files.Output(public, _keyfiles.encode_public(algorithm, ek, format)),
         force=force,
     )

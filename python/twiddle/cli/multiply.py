@@ -8,7 +8,7 @@ import typer
 from .. import _coefficients, _files
 from .._ring import Ring
 from ..targets import RingOperation
-from .options import Force, TargetName, parse_ring
+from .options import Force, TargetName, one_input, parse_ring
 
 MAX_MIB = 16
 
@@ -32,6 +32,7 @@ def multiply(
     force: Force = False,
 ) -> None:
     """Multiply two polynomials mod (x^N + 1, Q)."""
+    one_input(a, b)
     arithmetic = Ring(*parse_ring(ring), target)
     operands = []
     for path in (a, b):

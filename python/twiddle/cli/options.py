@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import re
+import sys
 from collections.abc import Callable
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from .._algorithms import find_algorithm
 from .._errors import UnsupportedError
+from .._keyfiles import Key
 from ..targets import find_target
 from ..targets.workload import COUNTED_CASES
 
@@ -45,7 +47,25 @@ Seeds = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
+Entry = Annotated[
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help="Which key of several, as `twiddle inspect` numbers them."
+    ),
+]
+
+UNVERIFIED = "The certificate's signature is not verified, nor are its names or dates."
 FOR_TESTS = "For tests only: other users of this machine can see a command line."
+
+
+def one_input(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise typer.BadParameter("only one file can be -, which is standard input")
+
+
+def note_certificate(key: Key) -> None:
+    if key.in_certificate:
+        print(f"note: {UNVERIFIED}", file=sys.stderr)
 
 
 def parse_ring(text: str) -> tuple[int, int]:

@@ -1,0 +1,225 @@
+"""The ASN.1 around keys: SubjectPublicKeyInfo, PKCS#8 (RFC 5958) and certificates.
+
+Only the levels that are needed are opened, so the depth of what a file nests costs nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from cryptography.hazmat import asn1
+from cryptography.x509 import ObjectIdentifier
+
+from .._algorithms import ML_KEM
+from .._errors import KeyFormatError
+
+Form: TypeAlias = Literal["seed", "expanded", "both"]
+Element: TypeAlias = Any  # an asn1.TLV
+
+SEQUENCE, INTEGER, OCTET_STRING, BIT_STRING = b"\x30", b"\x02", b"\x04", b"\x03"
+_SEED, _PUBLIC_KEY, _ATTRIBUTES, _VERSION = b"\x80", b"\x81", b"\xa0", b"\xa0"
+
+# The starts of identifiers that NIST and RSA have given out.
+_ARCS = (bytes.fromhex("0609 6086480165 0304"), bytes.fromhex("2a864886f70d01"))
+_OTHER_ALGORITHMS = {
+    "1.2.840.113549.1.1.1": "RSA",
+    "1.2.840.113549.1.1.10": "RSA-PSS",
+    "1.2.840.10045.2.1": "an elliptic curve",
+    "1.3.101.110": "X25519",
+    "1.3.101.112": "Ed25519",
+    "2.16.840.1.101.3.4.3.17": "ML-DSA-44",
+    "2.16.840.1.101.3.4.3.18": "ML-DSA-65",
+    "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
+}
+
+
+@asn1.sequence
+class _Identifier:
+    algorithm: ObjectIdentifier
+
+
+@asn1.sequence
+class _SubjectPublicKeyInfo:
+    algorithm: _Identifier
+    key: asn1.BitString
+
+
+@asn1.sequence
+class _PrivateKeyInfo:
+    version: int
+    algorithm: _Identifier
+    key: bytes
+
+
+@asn1.sequence
+class _Elements:
+    all: list[asn1.TLV]
+
+
+@asn1.sequence
+class _Both:
+    seed: bytes
+    expanded: bytes
+
+
+@dataclass(frozen=True)
+class PublicKey:
+    oid: str
+    ek: bytes
+    in_certificate: bool = False
+
+
+@dataclass(frozen=True)
+class PrivateKey:
+    oid: str
+    content: bytes = field(repr=False)
+    ek: bytes | None = None  # which version 2 may add
+
+    def seed_and_expanded(self) -> tuple[bytes | None, bytes | None]:
+        """Reads the content as ML-KEM's. Its tag tells the three forms apart."""
+        tag, rest = self.content[:1], self.content[1:]
+        try:
+            if tag == _SEED:
+                return asn1.decode_der(bytes, OCTET_STRING + rest), None
+            if tag == OCTET_STRING:
+                return None, asn1.decode_der(bytes, self.content)
+            both = asn1.decode_der(_Both, self.content)
+        except ValueError:
+            raise KeyFormatError(
+                "its private key is malformed: it is neither a seed, an expanded key nor both"
+            ) from None
+        return both.seed, both.expanded
+
+
+@dataclass(frozen=True)
+class EncryptedKey:
+    scheme: Element
+    ciphertext: bytes = field(repr=False)
+
+
+Structure: TypeAlias = PublicKey | PrivateKey | EncryptedKey
+
+
+@contextmanager
+def parsing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyFormatError:
+        raise
+    except (ValueError, LookupError, OverflowError):
+        raise KeyFormatError(what) from None
+
+
+def children(element: Element) -> list[Element]:
+    """The library reads a list only as a field, so this gives the sequence one more around it."""
+    if element.tag_bytes != SEQUENCE:
+        raise ValueError
+    encoded = bytes(element.data)
+    for _ in range(2):
+        encoded = SEQUENCE + asn1.encode_der(encoded)[1:]
+    return asn1.decode_der(_Elements, encoded).all
+
+
+def identified(element: Element) -> tuple[str, list[Element]]:
+    """An AlgorithmIdentifier's identifier and parameters."""
+    first, *parameters = children(element)
+    return first.parse(ObjectIdentifier).dotted_string, parameters
+
+
+def is_ml_kem(oid: str) -> bool:
+    return any(oid == each.oid for each in ML_KEM)
+
+
+def describe(oid: str) -> str:
+    return _OTHER_ALGORITHMS.get(oid, oid[:80])
+
+
+def _bits(element: Element) -> bytes:
+    content = bytes(element.data)
+    if content[0] != 0:
+        raise ValueError
+    return content[1:]
+
+
+def _public(parts: list[Element], *, in_certificate: bool = False) -> PublicKey:
+    algorithm, key = parts
+    if key.tag_bytes != BIT_STRING:
+        raise ValueError
+    return PublicKey(identified(algorithm)[0], _bits(key), in_certificate)
+
+
+def _private(parts: list[Element]) -> PrivateKey:
+    version, algorithm, key, *rest = parts
+    rest = rest[1:] if rest and rest[0].tag_bytes == _ATTRIBUTES else rest
+    if version.parse(int) not in (0, 1) or [each.tag_bytes for each in rest] not in (
+        [],
+        [_PUBLIC_KEY],
+    ):
+        raise ValueError
+    return PrivateKey(identified(algorithm)[0], key.parse(bytes), _bits(rest[0]) if rest else None)
+
+
+def decode(der: bytes) -> Structure:
+    with parsing(
+        "its DER is malformed or truncated, or is no public key, PKCS#8 key or certificate"
+    ):
+        parts = children(asn1.decode_der(asn1.TLV, der))
+        tags = [each.tag_bytes for each in parts]
+        if tags[:2] == [INTEGER, INTEGER]:
+            raise KeyFormatError("it is not an ML-KEM key: it has the layout of RSA's or DSA's")
+        if tags[0] == INTEGER and parts[0].parse(int) == 3:
+            raise KeyFormatError("it is a PKCS#12 bundle. Take the key out with: openssl pkcs12")
+        if tags[0] == INTEGER:
+            return _private(parts)
+        if tags == [SEQUENCE, OCTET_STRING]:
+            return EncryptedKey(parts[0], parts[1].parse(bytes))
+        if tags == [SEQUENCE, SEQUENCE, BIT_STRING]:
+            signed = children(parts[0])
+            return _public(
+                children(signed[5 + (signed[0].tag_bytes == _VERSION)]), in_certificate=True
+            )
+        return _public(parts)
+
+
+def split(data: bytes) -> Iterator[bytes]:
+    """Structures may follow one another, and an editor may add a newline."""
+    start, end = 0, len(data.rstrip(b"\r\n"))
+    while start < end:
+        size = int.from_bytes(data[start + 1 : start + 2])
+        if size > 0x80:  # the number of bytes that give the length
+            size += int.from_bytes(data[start + 2 : start + 2 + size - 0x80]) - 0x80
+        yield data[start : (start := start + 2 + size)]
+
+
+def resembles(data: bytes) -> bool:
+    """Tells DER, even if damaged, from raw bytes that happen to start as it does."""
+    if data[:1] != SEQUENCE:
+        return False
+    try:
+        decode(data)
+    except KeyFormatError:
+        whole = data[1:2] == b"\x82" and data[4:7] in (b"\x02\x01\x00", b"\x02\x01\x03")
+        return whole or any(arc in data[:64] for arc in _ARCS)
+    return True
+
+
+def _identifier(oid: str) -> _Identifier:
+    return _Identifier(algorithm=ObjectIdentifier(oid))
+
+
+def encode_public(oid: str, ek: bytes) -> bytes:
+    return asn1.encode_der(
+        _SubjectPublicKeyInfo(algorithm=_identifier(oid), key=asn1.BitString(ek, 0))
+    )
+
+
+def encode_private(oid: str, seed: bytes | None, dk: bytes | None) -> bytes:
+    """In the form that holds just what is given."""
+    if seed is None:
+        content = asn1.encode_der(dk)
+    elif dk is None:
+        content = _SEED + asn1.encode_der(seed)[1:]
+    else:
+        content = asn1.encode_der(_Both(seed=seed, expanded=dk))
+    return asn1.encode_der(_PrivateKeyInfo(version=0, algorithm=_identifier(oid), key=content))

@@ -1,0 +1,61 @@
+"""A key as a file holds it, and the checks that its form allows."""
+
+import hashlib
+import hmac
+from dataclasses import dataclass, field, replace
+
+from .._algorithms import Algorithm
+from .._buffers import new_status, sized
+from .._errors import InvalidKeyError, check
+from .._kem import Kem
+from ..targets import Operation, find_target
+from . import der
+
+
+@dataclass(frozen=True)
+class Key:
+    """A private key has its dk, and its seed if that is known."""
+
+    algorithm: Algorithm
+    ek: bytes = field(repr=False)
+    dk: bytes | None = field(default=None, repr=False)
+    seed: bytes | None = field(default=None, repr=False)
+    form: str = "raw"  # as it was stored
+    in_certificate: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        """SHA-256 of the SubjectPublicKeyInfo, or for a scheme without one, of ek."""
+        oid = self.algorithm.oid
+        return hashlib.sha256(der.encode_public(oid, self.ek) if oid else self.ek).hexdigest()
+
+
+def status_of(algorithm: Algorithm, operation: Operation, key: bytes) -> int:
+    status = new_status(1)
+    if not algorithm.superseded:
+        find_target("host").run(algorithm, operation, [key], [], status)
+    return status[0]
+
+
+def public_key(algorithm: Algorithm, ek: bytes, form: str = "raw") -> Key:
+    ek = sized(algorithm.name, "public key", ek, algorithm.ek_bytes)
+    check(status_of(algorithm, Operation.CHECK_EK, ek))
+    return Key(algorithm, ek, form=form)
+
+
+def private_key(algorithm: Algorithm, seed: bytes | None, dk: bytes | None, form: str = "") -> Key:
+    if dk is not None:
+        sized(algorithm.name, "private key", dk, algorithm.dk_bytes)
+    if seed is None:
+        assert dk is not None
+        check(status_of(algorithm, Operation.VALIDATE_DK, dk))
+        ek = dk[-64 - algorithm.ek_bytes : -64]  # dk is s, ek, H(ek), z
+        return Key(algorithm, ek, dk, form=f"{form}expanded")
+    key = Key(algorithm, *Kem(algorithm.name).keygen(seed=seed), seed, f"{form}seed")
+    if dk is None:
+        return key
+    if not hmac.compare_digest(key.dk or b"", dk):
+        raise InvalidKeyError(
+            "the private key is inconsistent: its seed and its expanded key disagree"
+        )
+    return replace(key, form="both")

@@ -1,0 +1,218 @@
+"""Finds the keys or the ciphertext in a file, whatever its encoding."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Literal, TypeAlias
+
+from .._algorithms import ALGORITHMS, ML_KEM, Algorithm, find_algorithm
+from .._buffers import sized_ciphertext
+from .._errors import InvalidKeyError, KeyFormatError, LengthError, PasswordError
+from ..targets import Operation
+from . import armour, der
+from .key import Key, private_key, public_key, status_of
+
+MAX_BYTES = 1 << 20
+
+Password: TypeAlias = "bytes | Callable[[], bytes] | None"  # called only if it is needed
+Kind: TypeAlias = Literal["public", "private", "either"]
+
+_LABELS = ("PUBLIC KEY", "PRIVATE KEY", "ENCRYPTED PRIVATE KEY", "CERTIFICATE")
+_RAW_SIZES = {
+    size for each in ALGORITHMS for size in (each.seed_bytes, each.ek_bytes, each.dk_bytes)
+}
+_BY_OID = {each.oid: each for each in ML_KEM}
+_WRONG_KIND = {
+    "public": "this is a private key, where a public key is needed. Write that with: twiddle "
+    "convert FILE --public NEW",
+    "private": "this is a public key, where a private key is needed",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A structure, raw bytes, or why a PEM block is neither."""
+
+    encoding: str
+    content: der.Structure | bytes | KeyFormatError = field(repr=False)
+    private: bool | None = None  # None for raw bytes
+
+    @property
+    def oid(self) -> str | None:
+        return (
+            self.content.oid if isinstance(self.content, der.PublicKey | der.PrivateKey) else None
+        )
+
+
+def _require_size(data: bytes) -> None:
+    if not data:
+        raise KeyFormatError("it is empty")
+    if len(data) > MAX_BYTES:
+        raise LengthError("it is over 1 MiB, far too large for a key or a ciphertext")
+
+
+def _entry(encoding: str, data: bytes) -> Entry:
+    content = der.decode(data)
+    return Entry(encoding, content, not isinstance(content, der.PublicKey))
+
+
+def _from_block(block: armour.Block) -> Entry:
+    try:
+        if block.label not in _LABELS:
+            raise KeyFormatError(
+                f"it is not an ML-KEM key: it holds a PEM block of type {block.label}"
+            )
+        return _entry("PEM", block.content())
+    except KeyFormatError as error:
+        return Entry("PEM", error, "PRIVATE" in block.label)
+
+
+def entries(data: bytes) -> list[Entry]:
+    _require_size(data)
+    if blocks := armour.blocks(data):
+        keys = [each for each in blocks if each.label.endswith(("KEY", "CERTIFICATE"))]
+        return list(map(_from_block, keys or blocks[:1]))
+    readings = armour.readings(data)
+    for encoding, content in readings.items():
+        if der.resembles(content):
+            name = "DER" if encoding == "binary" else f"DER in {encoding}"
+            parts = list(islice(der.split(content), armour.MAX_BLOCKS + 1))
+            armour.require_few(len(parts))
+            return [_entry(name, part) for part in parts]
+    encoding = max(readings, key=lambda name: len(readings[name]) in _RAW_SIZES)
+    if encoding == "binary" and armour.is_text(data):
+        raise KeyFormatError("it is not a key: it is text, but not whole PEM, hex or base64")
+    return [Entry(encoding, readings[encoding])]
+
+
+def _raw_algorithm(size: int, alg: str | None) -> Algorithm:
+    if alg is not None:
+        return find_algorithm(alg)
+    flag = "Give it with --alg (alg= in Python)"
+    if size in (each.seed_bytes for each in ALGORITHMS):
+        raise KeyFormatError(f"a raw seed does not name its algorithm or parameter set. {flag}")
+    if names := [each.name for each in ALGORITHMS if size in (each.ek_bytes, each.dk_bytes)]:
+        raise KeyFormatError(
+            f"a raw key does not name its algorithm, and this may be {' or '.join(names)}. {flag}"
+        )
+    hint = ", but a ciphertext has" if any(size == each.ct_bytes for each in ML_KEM) else ""
+    raise KeyFormatError(
+        f"it is not a key in PEM or DER, or is truncated: no raw key has its length of {size} "
+        f"bytes{hint}"
+    )
+
+
+def _raw_key(data: bytes, alg: str | None, kind: Kind) -> Key:
+    algorithm = _raw_algorithm(len(data), alg)
+    is_private = len(data) in (algorithm.seed_bytes, algorithm.dk_bytes)
+    is_public = len(data) == algorithm.ek_bytes
+    if (is_private and kind == "public") or (is_public and kind == "private"):
+        raise LengthError(f"by its length of {len(data)} bytes, {_WRONG_KIND[kind]}")
+    if is_public or kind == "public":
+        return public_key(algorithm, data)
+    seed, dk = (data, None) if len(data) == algorithm.seed_bytes else (None, data)
+    return private_key(algorithm, seed, dk, "raw ")
+
+
+def _named_algorithm(oid: str, alg: str | None) -> Algorithm:
+    if oid not in _BY_OID:
+        raise KeyFormatError(f"it is not an ML-KEM key: its algorithm is {der.describe(oid)}")
+    if alg is not None and find_algorithm(alg) != _BY_OID[oid]:
+        raise KeyFormatError(f"it is a key for {_BY_OID[oid].name}, not {find_algorithm(alg).name}")
+    return _BY_OID[oid]
+
+
+def _pkcs8_key(content: der.PrivateKey, alg: str | None) -> Key:
+    """Some producers leave out the inner tag. No tagged form has the length of a bare one."""
+    algorithm, bare = _named_algorithm(content.oid, alg), content.content
+    if len(bare) == algorithm.seed_bytes:
+        key = private_key(algorithm, bare, None, "bare ")
+    elif len(bare) == algorithm.dk_bytes:
+        key = private_key(algorithm, None, bare, "bare ")
+    else:
+        key = private_key(algorithm, *content.seed_and_expanded())
+    if content.ek not in (None, key.ek):
+        raise InvalidKeyError("the private key is inconsistent: it comes with another public key")
+    return key
+
+
+def open_entry(entry: Entry, alg: str | None, password: Password, kind: Kind = "either") -> Key:
+    """Gives a key that has passed every check that its form allows."""
+    content = entry.content
+    if isinstance(content, KeyFormatError):
+        raise content
+    if isinstance(content, bytes):
+        return _raw_key(content, alg, kind)
+    if isinstance(content, der.PublicKey):
+        form = "certificate" if content.in_certificate else "SubjectPublicKeyInfo"
+        key = public_key(_named_algorithm(content.oid, alg), content.ek, form)
+        return replace(key, in_certificate=content.in_certificate)
+    if isinstance(content, der.EncryptedKey):
+        from . import encryption  # slow to import
+
+        encryption.scheme_of(content)  # so that nobody types a password in vain
+        if password is None:
+            raise PasswordError("it is encrypted, and needs a password (password= in Python)")
+        content = encryption.decrypt(content, password() if callable(password) else password)
+    return _pkcs8_key(content, alg)
+
+
+def choose(data: bytes, kind: Kind, alg: str | None = None, number: int | None = None) -> Entry:
+    """The one entry of that kind, leaving out other algorithms'. `number` counts all, from 1."""
+    found = entries(data)
+    if number is not None:
+        if not 1 <= number <= len(found):
+            raise KeyFormatError(f"it has no entry {number}: it holds {len(found)}")
+        found = [found[number - 1]]
+    private = kind == "private" or (kind == "either" and any(each.private for each in found))
+    suited = [each for each in found if each.private in (private, None)]
+    if not suited:
+        if isinstance(found[0].content, KeyFormatError):
+            raise found[0].content
+        if all(each.oid and each.oid not in _BY_OID for each in found):
+            _named_algorithm(found[0].oid or "", None)
+        raise KeyFormatError(_WRONG_KIND[kind])
+    wanted = [None, *([find_algorithm(alg).oid] if alg else _BY_OID)]
+    candidates = [each for each in suited if each.oid in wanted] or suited[:1]
+    distinct = {
+        each.content.ek if isinstance(each.content, der.PublicKey) else each.content: each
+        for each in reversed(candidates)
+    }
+    if len(distinct) > 1:
+        raise KeyFormatError(
+            f"it holds {len(distinct)} entries that may be the key. `twiddle inspect` lists them: "
+            "choose one with --entry (entry= in Python)"
+        )
+    return next(iter(distinct.values()))
+
+
+def read_key(
+    data: bytes,
+    kind: Kind,
+    alg: str | None = None,
+    password: Password = None,
+    entry: int | None = None,
+) -> Key:
+    return open_entry(choose(data, kind, alg, entry), alg, password, kind)
+
+
+def read_ciphertext(data: bytes, algorithm: Algorithm) -> bytes:
+    _require_size(data)
+    blocks = armour.blocks(data)
+    readings = [each.content() for each in blocks] or list(armour.readings(data).values())
+    if any(map(der.resembles, readings)):
+        raise KeyFormatError("this is a key or a certificate, where a ciphertext is needed")
+    if len(blocks) > 1:
+        raise KeyFormatError(f"it holds {len(blocks)} PEM blocks, and a ciphertext is one")
+    if readings == [data] and armour.is_text(data):
+        raise KeyFormatError("it is not a ciphertext: it is text, but not whole hex or base64")
+    fitting = (each for each in readings if len(each) == algorithm.ct_bytes)
+    return sized_ciphertext(algorithm, next(fitting, readings[0]))
+
+
+def may_be_key(data: bytes) -> bool:
+    """Random bytes pass the modulus check with a chance below 2^-150."""
+    for algorithm in ML_KEM:
+        if len(data) == algorithm.ek_bytes and status_of(algorithm, Operation.CHECK_EK, data) == 0:
+            return True
+    return bool(data) and (armour.is_text(data) or der.resembles(data) or bool(armour.blocks(data)))

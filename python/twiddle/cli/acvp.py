@@ -1,0 +1,70 @@
+import json
+import sys
+import time
+from typing import Annotated
+
+import typer
+
+from .. import _acvp, _files
+from .._errors import TargetError
+from ..targets import find_target
+from .options import Force, TargetName, one_input
+
+QUIET_SECONDS = 2
+
+
+def _read(path: str) -> _acvp.Document:
+    with _files.reading(path, _acvp.MAX_MIB, "a vector set") as data:
+        return _acvp.Document(data)
+
+
+def acvp(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="JSON, perhaps gzipped; - to read it.")
+    ],
+    target: TargetName = "host",
+    output: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Gets the response. [default: print it, for a prompt]"),
+    ] = None,
+    expected: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The answers, if they are in a file apart.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Answer NIST's ACVP vectors for ML-KEM, or check a target against their answers."""
+    one_input(file, expected)
+    where, prompt = find_target(target), _read(file)
+    answers = _read(expected) if expected is not None else None
+    with _files.blaming(file):
+        cases = prompt.cases(answers)
+    for algorithm in {case.algorithm for case in cases}:
+        where.require(algorithm)
+    if output is not None:
+        _files.require_writable(output, force=force)
+
+    results, failed, last = [], [], time.monotonic()
+    for case in cases:
+        with _files.blaming(file):
+            results.append(case.run(where))
+        if wrong := case.mismatches(results[-1]):
+            failed.append(f"{case.name} ({', '.join(wrong)})")
+        if time.monotonic() - last > QUIET_SECONDS:
+            last, end = time.monotonic(), "\r" if sys.stderr.isatty() else "\n"
+            print(f"{where.name}: {len(results)} of {len(cases)} tests", end=end, file=sys.stderr)
+
+    checked = sum(bool(case.answers) for case in cases)
+    if output is not None or checked < len(cases):
+        response = json.dumps(prompt.response(cases, results), indent=2).encode() + b"\n"
+        _files.write(_files.Output(output or "-", response), force=force)
+    if failed:
+        more = ", ..." * (len(failed) > 10)
+        raise TargetError(
+            f"{where.name} FAILED {len(failed)} of {checked} tests: {', '.join(failed[:10])}{more}"
+        )
+    parts = [f"passed {checked} tests"] * bool(checked)
+    parts += [f"answered {len(cases) - checked} tests that came with no answer"] * (
+        checked < len(cases)
+    )
+    stream = sys.stdout if checked == len(cases) and output != "-" else sys.stderr
+    print(f"{where.name} {' and '.join(parts)}.", file=stream)

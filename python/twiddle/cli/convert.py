@@ -1,0 +1,77 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import _files, _keyfiles
+from .._errors import FileError, UnsupportedError
+from .._keyfiles import Form, Format, der, reading
+from .options import Entry, Force, KeyAlgorithm, note_certificate, one_input
+from .passwords import Encrypt, Password, PasswordEnv, PasswordFile
+
+
+def convert(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A key or a certificate; - to read it.")
+    ],
+    private: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Gets the private key, with mode 0600.")
+    ] = None,
+    public: Annotated[str | None, typer.Option(metavar="FILE", help="Gets the public key.")] = None,
+    format: Annotated[Format, typer.Option(help="As for keygen.")] = "pem",
+    form: Annotated[
+        Form | None, typer.Option(help="What pem or der holds. [default: the seed, if it is known]")
+    ] = None,
+    alg: KeyAlgorithm = None,
+    entry: Entry = None,
+    password_file: PasswordFile = None,
+    password_env: PasswordEnv = None,
+    encrypt: Encrypt = False,
+    decrypt: Annotated[
+        bool, typer.Option("--decrypt", help="Write the private key without a password.")
+    ] = False,
+    new_password_file: PasswordFile = None,
+    new_password_env: PasswordEnv = None,
+    force: Force = False,
+) -> None:
+    """Write a key in another format or form, encrypt or decrypt it, or take out its public key.
+
+    An encrypted key stays so, under the same password unless a new one is given or --encrypt asks
+    for one. A plain key is encrypted if any password is given.
+    """
+    one_input(file, password_file, new_password_file)
+    old = Password(password_file, password_env)
+    new = Password(new_password_file, new_password_env, "--new-password", new=True)
+    if private is None and (public is None or form or encrypt or decrypt or new.given):
+        raise typer.BadParameter(
+            "name an output: --private FILE, or for the public key alone, --public FILE"
+        )
+    if decrypt and (encrypt or new.given):
+        raise typer.BadParameter("--decrypt cannot go with --encrypt or a new password")
+
+    with _files.reading(file) as data:
+        kind: reading.Kind = "either" if private is None else "private"
+        chosen = reading.choose(data, kind, alg, entry)
+        key = reading.open_entry(chosen, alg, old, kind)
+        was_encrypted, outputs = isinstance(chosen.content, der.EncryptedKey), []
+        if private is not None:
+            password = None
+            if not decrypt and (encrypt or new.given or old.given or was_encrypted):
+                if format in ("raw", "seed"):
+                    raise UnsupportedError(
+                        f"the format {format} cannot be encrypted. Add --decrypt, or use pem"
+                    )
+                asks = encrypt and (was_encrypted or not old.given)
+                password = new() if new.given or asks else old()
+            content = _keyfiles.encode_private(key, format, form, password)
+            outputs.append(_files.Output(private, content, secret=True))
+    if public is not None:
+        if key.dk and file != "-" and Path(public).exists() and Path(public).samefile(file):
+            raise FileError(
+                f"{public} holds the private key, which writing the public one would lose"
+            )
+        outputs.append(
+            _files.Output(public, _keyfiles.encode_public(key.algorithm, key.ek, format))
+        )
+    _files.write(*outputs, force=force)
+    note_certificate(key)

@@ -1,0 +1,73 @@
+import json
+from typing import Annotated
+
+import typer
+
+from .. import _files
+from .._errors import Error
+from .._keyfiles import der, reading
+from .options import UNVERIFIED, AsJson, KeyAlgorithm, one_input
+from .passwords import Password, PasswordEnv, PasswordFile, can_prompt
+from .terminal import printable
+
+FORMAT = 1
+
+
+def _described(entry: reading.Entry, alg: str | None, password: Password) -> dict[str, str]:
+    facts = {"encoding": entry.encoding}
+    if isinstance(entry.content, der.EncryptedKey):
+        from .._keyfiles.encryption import scheme_of
+
+        facts["encryption"] = scheme_of(entry.content).description
+        if not (password.given or can_prompt()):
+            note = "The rest needs the password: use --password-file or --password-env."
+            return {"kind": "private key", **facts, "note": note}
+    key = reading.open_entry(entry, alg, password)
+    public = "certificate" if key.in_certificate else "public key"
+    notes = [UNVERIFIED] * key.in_certificate + ["It is superseded."] * key.algorithm.superseded
+    return {
+        "kind": public if key.dk is None else "private key",
+        "algorithm": key.algorithm.name,
+        "form": key.form,
+        **facts,
+        "fingerprint": f"SHA256:{key.fingerprint}",
+        **({"note": " ".join(notes)} if notes else {}),
+    }
+
+
+def inspect(
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Keys or certificates; - to read them.")
+    ],
+    alg: KeyAlgorithm = None,
+    password_file: PasswordFile = None,
+    password_env: PasswordEnv = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a key file, and show what it holds, but no secret.
+
+    The fingerprint is that of the public key, so both halves of a pair have the same.
+    """
+    one_input(file, password_file)
+    password, shown, errors = Password(password_file, password_env), [], []
+    with _files.reading(file) as data:
+        found = reading.entries(data)
+        for entry in found:
+            try:
+                shown.append(_described(entry, alg, password))
+            except Error as error:
+                shown.append({"refused": str(error)})
+                if entry.oid is None or der.is_ml_kem(entry.oid):
+                    errors.append(error)
+                elif len(found) == 1:
+                    raise
+        if errors and len(found) == 1:
+            raise errors[0]
+        if as_json:
+            print(json.dumps({"format": FORMAT, "entries": shown}, indent=1))
+        for number, facts in enumerate([] if as_json else shown, 1):
+            lines = [("entry", str(number))] * (len(shown) > 1) + list(facts.items())
+            print("\n" * (number > 1), end="")
+            print("\n".join(printable(f"{name + ':':13}{value}") for name, value in lines))
+        if errors:
+            raise errors[0]

@@ -1,0 +1,78 @@
+"""A password comes from a file, the environment or a prompt. Others can see a command line."""
+
+import getpass
+import os
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .. import _files
+from .._errors import PasswordError
+from .._text import decoded
+
+PasswordFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Its first line is the password.")
+]
+PasswordEnv = Annotated[
+    str | None, typer.Option(metavar="NAME", help="This environment variable is the password.")
+]
+Encrypt = Annotated[
+    bool, typer.Option("--encrypt", help="Encrypt the private key, and if need be, prompt.")
+]
+
+
+def can_prompt() -> bool:
+    """Standard input may hold a key, so the prompt is on the terminal itself."""
+    try:
+        with Path("/dev/tty").open("rb"):
+            return any(each is not None and each.isatty() for each in (sys.stdin, sys.stderr))
+    except OSError:
+        return False
+
+
+@dataclass
+class Password:
+    """It is read when it is first needed."""
+
+    file: str | None
+    variable: str | None
+    flag: str = "--password"
+    new: bool = False
+
+    def __post_init__(self) -> None:
+        if self.file is not None and self.variable is not None:
+            raise typer.BadParameter(f"give only one of {self.flag}-file and {self.flag}-env")
+
+    @property
+    def given(self) -> bool:
+        return self.file is not None or self.variable is not None
+
+    def _prompted(self) -> str:
+        if not can_prompt():
+            raise PasswordError(
+                f"a password is needed, and there is no terminal to ask on. Use {self.flag}-file "
+                f"or {self.flag}-env"
+            )
+        typed = getpass.getpass("New password: " if self.new else "Password: ")
+        if self.new and getpass.getpass("The same again: ") != typed:
+            raise PasswordError("the two passwords differ")
+        return typed
+
+    @cached_property
+    def _value(self) -> bytes:
+        if self.file is not None:
+            with _files.reading(self.file, what="a password") as data:
+                text = decoded(data)
+                data = data if "\ufffd" in text else text.encode()
+                return data.partition(b"\n")[0].removesuffix(b"\r")
+        if self.variable is not None and self.variable not in os.environ:
+            # The name is not repeated, since it may be the password, given by mistake.
+            raise PasswordError(f"the environment variable that {self.flag}-env names is not set")
+        return os.fsencode(self._prompted() if self.variable is None else os.environ[self.variable])
+
+    def __call__(self) -> bytes:
+        return self._value

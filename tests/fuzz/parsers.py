@@ -1,0 +1,167 @@
+"""Each of our parsers, with inputs to start from. It may refuse an input, but not crash on it.
+
+As a program, this fuzzes one: parsers.py NAME [libFuzzer's options and folders].
+"""
+
+import gzip
+import io
+import json
+import struct
+import sys
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+import numpy as np
+from cryptography import x509  # noqa: F401  (loaded before the fuzzer, which would slow it)
+
+sys.path.append(str(Path(__file__).parent.parent))
+if __name__ == "__main__":
+    import atheris
+
+with atheris.instrument_imports(["twiddle"]) if __name__ == "__main__" else nullcontext():
+    import key_files as made
+    import twiddle
+    from twiddle import _acvp, _coefficients, _keyfiles, otbn
+    from twiddle._algorithms import find_algorithm
+    from twiddle._keyfiles import encryption
+    from twiddle._text import decoded
+    from twiddle.targets import find_target
+    from twiddle.toolchain.program import Program
+
+CASE = made.CASE
+
+
+def keys(data):
+    """What loads must be a working key."""
+    for alg in (None, CASE.alg):
+        with suppress(twiddle.Error):
+            key = twiddle.KemPrivateKey.from_bytes(data, alg, password="word")
+            sent = key.public_key().encapsulate()
+            assert key.decapsulate(sent.ciphertext) == sent.shared_secret
+        with suppress(twiddle.Error):
+            public = twiddle.KemPublicKey.from_bytes(data, alg)
+            assert twiddle.KemPublicKey.from_bytes(public.to_bytes()) == public
+
+
+def ciphertexts(data):
+    assert len(_keyfiles.read_ciphertext(data, find_algorithm(CASE.alg))) == len(CASE.ct)
+
+
+def coefficients(data):
+    values = _coefficients.decode(data, 4)
+    assert _coefficients.decode(_coefficients.encode(values, npy=False), 4) == values
+
+
+def acvp(data):
+    document = _acvp.Document(data)
+    cases = document.cases()
+    json.dumps(document.response(cases, [each.run(find_target("host")) for each in cases]))
+
+
+def assembly(data):
+    program = otbn.assemble({"f.s": decoded(data)}, otbn.EXTENDED, otbn.MEMORIES["small"])
+    otbn.Simulator(program, otbn.EXTENDED).run(200)
+
+
+def machine_code(data):
+    for pc in range(0, len(data) - 3, 4):
+        assert otbn.EXTENDED.disassemble(int.from_bytes(data[pc : pc + 4], "little"), pc)
+
+
+def elf(data):
+    program = Program(data)
+    assert isinstance(program.function_at(program.entry), str)
+
+
+def target_names(data):
+    target = find_target(decoded(data))
+    assert find_target(target.name).name == target.name
+
+
+def _npy():
+    np.save(buffer := io.BytesIO(), np.arange(4))
+    return buffer.getvalue()
+
+
+def _vector_set(mode, **fields):
+    test = {"tcId": 1, "d": "00" * 32, "z": "11" * 32, **fields}
+    group = {"tgId": 1, "parameterSet": "ML-KEM-512", "tests": [test]}
+    whole = {"vsId": 1, "algorithm": "ML-KEM", "mode": mode, "testGroups": [group]}
+    return json.dumps([{"acvVersion": "1.0"}, whole]).encode()
+
+
+def _elf():
+    """One segment, and sections for its code, one symbol and the names."""
+    header = struct.pack("<HHIIIIIHHHHHH", 2, 243, 1, 0, 52, 120, 0, 52, 32, 1, 40, 4, 3)
+    segment = struct.pack("<8I", 1, 0, 0, 0, 84, 84, 5, 4)
+    symbols = bytes(16) + struct.pack("<IIIBBH", 1, 0, 4, 0x12, 0, 1) + b"\0f\0\0"
+    sections = [(0,) * 10, (1, 1, 6, 0, 0, 84, 0, 0, 4, 0), (1, 2, 0, 0, 84, 32, 3, 1, 4, 16)]
+    sections.append((1, 3, 0, 0, 116, 4, 0, 0, 1, 0))
+    table = b"".join(struct.pack("<10I", *each) for each in sections)
+    return b"\x7fELF\1\1\1".ljust(16, b"\0") + header + segment + symbols + table
+
+
+ASSEMBLY = b"""\
+.set n, 2 * (1 << 1)
+.section .text.start
+.globl main
+main: la x2, value
+    loopi n, 1
+      bn.lid x0, 0(x2++)
+.irp r, w1, w2
+    bn.addv.8s \\r, w0, w0 /* a comment */
+.endr
+.rept 2
+    bn.mulqacc.so w3.L, w0.0, w1.1, 64, FG1
+.endr
+    beq x0, x0, end
+end: ecall
+.data
+.balign 32
+value: .word 1, 0x2
+.quad -1
+.zero 16
+"""
+KEYS = [
+    *map(made.pkcs8, made.CONTENTS),
+    made.pkcs8("seed", 1, made.ATTRIBUTES, made.tlv(0x81, b"\0", CASE.ek)),
+    made.PRIVATE_PEM + made.pem("CERTIFICATE", made.CERTIFICATE),
+    made.PRIVATE_PEM.decode().encode("utf-16"),
+    made.CERTIFICATE,
+    made.SPKI,
+    made.pbkdf2(1),
+    made.scrypt(2, 1, 1),
+    CASE.seed.hex(":").encode(),
+]
+DECAPSULATION = {"function": "decapsulation", "keyFormat": "seed", "c": "22" * 768}
+STARTS = {
+    keys: KEYS,
+    ciphertexts: [CASE.ct, CASE.ct.hex().encode(), made.pem("CIPHERTEXT", CASE.ct)],
+    coefficients: [b"[1, -2, 3.0, 4.0e+00] # c", b"i;a\n0;5\n1;6\n2;7\n3;8\n", _npy()],
+    acvp: [
+        _vector_set("keyGen"),
+        gzip.compress(_vector_set("keyGen"), mtime=0),
+        _vector_set("encapDecap", **DECAPSULATION),
+        _vector_set("encapDecap", function="encapsulationKeyCheck", ek="00", testPassed=True),
+    ],
+    assembly: [ASSEMBLY],
+    machine_code: [bytes.fromhex("13000000 73000000")],
+    elf: [_elf()],
+    target_names: [b"polymul:8,n=2048,bits=12", b"risqv:plus"],
+}
+PARSERS = {each.__name__: each for each in STARTS}
+
+
+def parse(name, data):
+    """Says whether the input was taken."""
+    with suppress(twiddle.Error):
+        PARSERS[name](data)
+        return True
+    return False
+
+
+if __name__ == "__main__":
+    encryption.MAX_ITERATIONS, encryption.MAX_SCRYPT_BYTES = 1000, 1 << 16  # or it does little else
+    chosen = sys.argv.pop(1)
+    atheris.Setup(sys.argv, lambda data: parse(chosen, data))
+    atheris.Fuzz()

@@ -1,0 +1,70 @@
+"""One key in the structures that other tools write, built without the code under test."""
+
+import base64
+
+from support import Case
+
+CASE = Case("ML-KEM-768")
+
+
+def tlv(tag, *parts):
+    content = b"".join(parts)
+    size = len(content).to_bytes((len(content).bit_length() + 7) // 8 or 1)
+    return bytes([tag, *([0x80 + len(size)] if len(content) > 127 else [])]) + size + content
+
+
+def sequence(*parts):
+    return tlv(0x30, *parts)
+
+
+def integer(value):
+    return tlv(2, value.to_bytes(value.bit_length() // 8 + 1))
+
+
+def oid(encoded):
+    return tlv(6, bytes.fromhex(encoded))
+
+
+def pem(label, der, width=64):
+    body = base64.b64encode(der).decode()
+    lines = [body[start : start + width] for start in range(0, len(body), width)]
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----\n"]).encode()
+
+
+ALGORITHM = sequence(oid("608648016503040402"))
+CONTENTS = {
+    "seed": tlv(0x80, CASE.seed),
+    "expanded": tlv(4, CASE.dk),
+    "both": sequence(tlv(4, CASE.seed), tlv(4, CASE.dk)),
+    "bare seed": CASE.seed,
+    "bare expanded": CASE.dk,
+}
+ATTRIBUTES = tlv(0xA0, sequence(oid("551d0f"), tlv(0x31, tlv(3, b"\x05\x20"))))
+
+
+def pkcs8(form="seed", version=0, *more):
+    return sequence(integer(version), ALGORITHM, tlv(4, CONTENTS[form]), *more)
+
+
+def pbes2(derivation, parameters):
+    """An encrypted key whose content is noise."""
+    cipher = sequence(oid("60864801650304012a"), tlv(4, bytes(16)))
+    scheme = sequence(sequence(oid(derivation), sequence(tlv(4, b"salt"), *parameters)), cipher)
+    return sequence(sequence(oid("2a864886f70d01050d"), scheme), tlv(4, bytes(96)))
+
+
+def pbkdf2(iterations):
+    return pbes2("2a864886f70d01050c", [integer(iterations)])
+
+
+def scrypt(n, r, p):
+    return pbes2("2b06010401da47040b", map(integer, (n, r, p)))
+
+
+SPKI = sequence(ALGORITHM, tlv(3, b"\0", CASE.ek))
+CERTIFICATE = sequence(
+    sequence(tlv(0xA0, integer(2)), integer(1), *[sequence()] * 4, SPKI),
+    sequence(),
+    tlv(3, b"\0 not a signature"),
+)
+PRIVATE_PEM, PUBLIC_PEM = pem("PRIVATE KEY", pkcs8()), pem("PUBLIC KEY", SPKI)
