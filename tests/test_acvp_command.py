@@ -58,9 +58,13 @@ def test_a_wrong_answer_fails_and_is_named():
     assert "passed 5" in command(*apart, input=json.dumps(RESPONSE)).stdout
     wrong = json.dumps(RESPONSE).replace("true", "false")
     assert "tcId 15 (testPassed)" in command(*apart, input=wrong, status=1).stderr
+    assert (
+        "another vsId" in command(*apart, input=json.dumps(RESPONSE | {"vsId": 8}), status=1).stderr
+    )
 
 
 BAD = {
+    "over 200,000 values": b"[" + b"[]," * 100_000 + b"1]",
     "it is for ML-DSA": json.dumps(PROMPT | {"algorithm": "ML-DSA"}).encode(),
     "the m of tcId 11 is not hex": json.dumps(PROMPT).replace('"m": "', '"m": "x').encode(),
     "not JSON, or is truncated": json.dumps(PROMPT).encode()[:-9],

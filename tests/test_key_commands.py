@@ -103,8 +103,21 @@ def test_convert_goes_between_forms_but_not_back_to_a_seed():
     back = ("convert", "raw", "--alg", CASE.alg, "--private", "-")
     assert command(*back).stdout.encode() == pem("PRIVATE KEY", pkcs8("expanded"))
     assert "one-way hash" in command(*back, "--form", "seed", status=1).stderr
-    assert "would lose" in command("convert", "key", "--public", "key", "--force", status=1).stderr
-    assert Path("key").read_bytes() == PRIVATE_PEM
+
+
+def test_no_output_replaces_what_it_would_lose():
+    Path("two").write_bytes(both := PRIVATE_PEM + pem("CERTIFICATE", CERTIFICATE))
+    password = Path("password").read_bytes()
+    with Path("key").open() as key:
+        for arguments in (
+            ("convert", "two", "--entry", 2, "--public", "two"),
+            ("convert", "two", "--private", "two", *FROM_FILE),
+            ("convert", "-", "--public", "key"),
+            ("keygen", "--private", "new", "--public", "password", *FROM_FILE),
+        ):
+            command(*arguments, "--force", stdin=key, status=1)
+    left = [Path(name).read_bytes() for name in ("two", "key", "password")]
+    assert left == [both, PRIVATE_PEM, password]
 
 
 def test_an_encrypted_key_stays_encrypted_until_it_is_asked_not_to():

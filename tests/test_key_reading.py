@@ -84,6 +84,7 @@ def saved(text):
         "big-endian utf-16": f"\ufeff{text}".encode("utf-16-be"),
         "indented": "".join(f"\t  {line} \n" for line in lines).encode(),
         "on one line": " ".join(lines).encode(),
+        "folded": "\n".join(text.split()).encode(),
         "no final newline": text.rstrip().encode(),
     }
 
@@ -161,6 +162,7 @@ RSA = rsa.generate_private_key(65537, 2048)
 PLAIN, OLD = files.NoEncryption(), files.PrivateFormat.TraditionalOpenSSL
 BAD_PRIVATE = {
     "empty": (b"", None),
+    "not 43": (CASE.seed.hex().encode()[:86], "ML-KEM-768"),
     "no END": (PRIVATE_PEM[:-30], None),
     "not base64": (PRIVATE_PEM.replace(b"MFQ", b"M!Q"), None),
     "malformed or truncated": (pkcs8()[:64], "ML-KEM-768"),
@@ -210,6 +212,17 @@ def test_a_bad_key_is_refused_with_its_cause_and_no_secret(kind, cause):
         assert secret not in str(caught.value)
 
 
+def test_keys_of_other_algorithms_are_passed_over():
+    for format in (OLD, files.PrivateFormat.PKCS8):
+        data = RSA.private_bytes(files.Encoding.PEM, format, PLAIN) + PRIVATE_PEM
+        assert KemPrivateKey.from_bytes(data).to_bytes() == PRIVATE_PEM
+
+
+def test_a_key_in_place_of_a_file_name_is_not_repeated():
+    with pytest.raises(twiddle.FileError, match=r"^the content of a key was given"):
+        KemPrivateKey.load(base64.b64encode(pkcs8()).decode())
+
+
 @pytest.mark.parametrize("whole", [pkcs8(), pkcs8("both"), PRIVATE_PEM.rstrip()], ids=len)
 def test_a_file_cut_anywhere_is_refused(whole):
     for size in range(len(whole)):
@@ -221,6 +234,8 @@ BAD_CIPHERTEXTS = {
     "needs 1088 bytes, not 768, which is one of ML-KEM-512": Case("ML-KEM-512").ct,
     "needs 1088 bytes, not 1087": CASE.ct[:-1].hex().encode(),
     "a key or a certificate": PUBLIC_PEM,
+    "where a ciphertext is needed": Case("ML-KEM-1024").ek,
+    "odd number of hex digits": CASE.ct.hex().encode()[:1451],
     "not whole hex or base64": CASE.ct.hex().encode() + b"...",
 }
 

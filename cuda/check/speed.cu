@@ -42,7 +42,7 @@ void time_line(const std::string &name, const std::function<int(size_t)> &call) 
             text += cell;
         }
     }
-    text += "\n";
+    text += '\n';
 }
 
 std::string labelled(const std::string &name, Place place) {

@@ -15,6 +15,7 @@ from ._text import decoded
 from .targets import Operation, Target
 
 MAX_MIB = 32  # also when unpacked
+MAX_VALUES = 200_000
 
 Value = TypeVar("Value")
 Results: TypeAlias = dict[str, bytes | bool]
@@ -99,6 +100,8 @@ def _parsed(data: bytes) -> object:
         raise UnsupportedError("its gzip data is damaged or truncated") from None
     if len(data) > MAX_MIB << 20:
         raise LengthError(f"it unpacks to over {MAX_MIB} MiB, far too large for a vector set")
+    if sum(map(data.count, b"[{,")) > MAX_VALUES:
+        raise LengthError(f"it has over {MAX_VALUES:,} values, far too many for a vector set")
     try:
         return json.loads(decoded(data))
     except RecursionError:
@@ -168,7 +171,17 @@ class Document:
             cases.append(Case(place, algorithm, function, inputs, expected))
         if not cases:
             raise UnsupportedError("it has no tests")
+        if answers:
+            self._require_same(answers, len(apart) == len(cases))
         return cases
+
+    def _require_same(self, answers: "Document", as_many: bool) -> None:
+        for ours, theirs in zip(self.sets, answers.sets, strict=False):
+            for name in ("vsId", "mode"):
+                if name in ours and theirs.get(name, ours[name]) != ours[name]:
+                    raise UnsupportedError(f"the answers are for another {name}")
+        if not as_many:
+            raise UnsupportedError("the answers are for more tests than it has")
 
     def response(self, cases: Sequence[Case], results: Sequence[Results]) -> object:
         groups: list[dict[int, list[object]]] = [{} for _ in self.sets]

@@ -41,30 +41,38 @@ def _integer(word: str) -> int | None:
     return int(value) if value.denominator == 1 and abs(value) < 2**53 else None
 
 
+def _is_heading(line: str, words: list[str]) -> bool:
+    """Names of columns, or a title; but not a line of numbers with a flaw."""
+    if re.match(r"\s*(?:,|;|1\W+x\b)", line):  # as pandas names its index, or as 1, x, x^2
+        return True
+    numeric = [bool(re.match(r"\W*[0-9]", word)) for word in words]
+    return not words or (not numeric[0] and 2 * sum(numeric) <= len(words))
+
+
 def _rows(text: str, most: int) -> list[list[int]]:
-    """Lines of words before the first of numbers are a title or a header."""
     rows: list[list[int]] = []
-    lines, count = text.rstrip().splitlines(), 0
+    text = re.sub(r"^\w{1,40} ?= ?(?:[\w.]{0,20}\()?(?=[\[{])", "", text.rstrip(), count=1)  # a = [
+    lines, count = text.splitlines(), 0
     if len(lines) > MAX_LINES:
         raise LengthError(f"it has over {MAX_LINES:,} lines")
     for number, whole in enumerate(lines, 1):
-        line = re.split(r"#(?:\s|$)", whole, maxsplit=1)[0].replace("\u2212", "-")
-        words = [found[0] for found in islice(_WORD.finditer(line), most + 1)]
-        values = list(map(_integer, words))
-        wordy = not values or (values[0] is None and 2 * values.count(None) >= len(values))
-        if wordy and not rows and number < len(lines):
+        line = whole.partition("# ")[0].removesuffix("#").replace("\u2212", "-")
+        if not (words := [found[0] for found in islice(_WORD.finditer(line), most + 1)]):
+            continue
+        if (count := count + len(words)) > most:
+            raise LengthError(f"it has over {most:,} items, far more than the ring needs")
+        if not rows and number < len(lines) and _is_heading(line, words):
             continue
         if re.search(r"\( *[0-9.]+ *\)", line):
             raise UnsupportedError(f"line {number} has a number in parentheses. If negative, use -")
-        if re.search(r"(?:^|[,;])\s*[,;]", line) and words:
+        if re.search(r"(?:^|[,;])\s*[,;]", line):
             raise UnsupportedError(f"line {number} has an empty field")
+        values = list(map(_integer, words))
         if None in values:  # it may be secret, so it is not repeated
             raise UnsupportedError(
                 f"item {values.index(None) + 1} of line {number} is not an exact decimal integer"
             )
-        rows += [[each for each in values if each is not None]] * bool(values)
-        if (count := count + len(values)) > most:
-            raise LengthError(f"it has over {most:,} numbers, far more than the ring needs")
+        rows.append([each for each in values if each is not None])
     return rows
 
 
@@ -72,7 +80,9 @@ def _from_text(data: bytes, n: int) -> list[int]:
     text = decoded(data)
     if "\0" in text or "\ufffd" in text.partition("\n")[2] or not re.search("[0-9]", text):
         raise UnsupportedError("it is neither text with numbers nor a .npy file")
-    rows = _rows(text, 4 * n)
+    rows = _rows(text, 4 * n + 1000)
+    if text.startswith(",") and [len(row) for row in rows] == [n + 1]:
+        return rows[0][1:]  # after pandas' index
     if len(rows) == 2 and rows[0] == list(range(n)) and len(rows[1]) == n:
         return rows[1]  # under a header of the powers
     for powers in (0, 1):

@@ -18,7 +18,8 @@ FilePath: TypeAlias = str | os.PathLike[str]
 @contextmanager
 def _explained(verb: str, path: FilePath) -> Iterator[None]:
     name = os.fsdecode(path)
-    if "-----BEGIN" in name:
+    encoded = re.fullmatch(r"[A-Za-z0-9+/=\s]{86,}", name) and name.count("/") * 12 < len(name)
+    if "-----BEGIN" in name or (encoded and verb == "read" and not os.path.lexists(name)):
         raise FileError("the content of a key was given where the name of its file belongs")
     if "\0" in name:
         raise FileError(f"cannot {verb} {name!r}: a file name cannot hold a null character")
@@ -155,6 +156,18 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def same_file(source: FilePath | None, output: FilePath | None) -> bool:
+    """Whether writing `output` would replace what is read from `source`."""
+    if source is None or output is None or Output(output, b"").is_stream():
+        return False
+    try:
+        return os.path.samestat(
+            os.fstat(0) if source == "-" else Path(source).stat(), Path(output).stat()
+        )
+    except (OSError, ValueError):
+        return False
 
 
 def require_writable(path: FilePath, *, force: bool) -> None:

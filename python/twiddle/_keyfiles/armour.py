@@ -9,7 +9,7 @@ from .._text import decoded
 
 MAX_BLOCKS = 1000
 
-_BEGIN = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----")
+_BEGIN = re.compile(r"-----BEGIN\s([A-Z0-9\s]{1,60})-----")
 # With JSON's line breaks, and mail's quoting.
 _BREAKS = re.compile(r"\\[rn]|[\n\r][> \t]*|[\s\ufeff\u200b]")
 
@@ -43,8 +43,9 @@ def blocks(data: bytes) -> list[Block]:
     pieces, found = _BEGIN.split(decoded(data)), []
     require_few(len(pieces) // 2)
     for label, rest in zip(pieces[1::2], pieces[2::2], strict=True):
-        body, end, _ = rest.partition(f"-----END {label}-----")
-        found.append(Block(label, body if end else None))
+        end = re.search(r"-----END\s([A-Z0-9\s]{1,60})-----", rest)
+        whole = end and end[1].split() == label.split()
+        found.append(Block(" ".join(label.split()), rest[: end.start()] if end and whole else None))
     return found
 
 
@@ -55,19 +56,16 @@ def _base64(text: str) -> bytes | None:
     return base64.urlsafe_b64decode(digits + "==")
 
 
-def _hex(text: str) -> bytes | None:
-    words = [word.removeprefix("0x") for word in re.split(r"[\s:,]+", text.lower())]
-    if len(digits := "".join(words)) % 2 or not re.fullmatch("[0-9a-f]+", digits):
-        return None
-    return bytes.fromhex(digits)
-
-
-def readings(data: bytes) -> dict[str, bytes]:
-    """What a file without PEM may hold, by its encoding, with the likeliest first. Text is never
-    taken for binary: random bytes are not text."""
+def unwrapped(data: bytes) -> tuple[str, bytes]:
+    """The encoding and the content of a file without PEM. Random bytes are not text, and random
+    base64 is not all hex digits."""
     text = decoded(data).strip().strip("\"'")
-    found = {"hex": _hex(text), "base64": _base64(text)}
-    return {name: each for name, each in found.items() if each} or {"binary": data}
+    digits = re.sub(r"\b0x|[\s:,]+", "", text.lower())
+    if not re.fullmatch("[0-9a-f]+", digits):
+        return ("base64", content) if (content := _base64(text)) else ("binary", data)
+    if len(digits) % 2:
+        raise KeyFormatError("it is truncated: it has an odd number of hex digits")
+    return "hex", bytes.fromhex(digits)
 
 
 def is_text(data: bytes) -> bool:

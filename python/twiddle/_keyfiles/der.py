@@ -11,7 +11,6 @@ from typing import Any, Literal, TypeAlias
 from cryptography.hazmat import asn1
 from cryptography.x509 import ObjectIdentifier
 
-from .._algorithms import ML_KEM
 from .._errors import KeyFormatError
 
 Form: TypeAlias = Literal["seed", "expanded", "both"]
@@ -127,8 +126,9 @@ def identified(element: Element) -> tuple[str, list[Element]]:
     return first.parse(ObjectIdentifier).dotted_string, parameters
 
 
-def is_ml_kem(oid: str) -> bool:
-    return any(oid == each.oid for each in ML_KEM)
+def first_identifier(element: Element) -> str:
+    """Of an AlgorithmIdentifier whose parameters may not be DER."""
+    return asn1.decode_der(ObjectIdentifier, next(split(bytes(element.data)), b"")).dotted_string
 
 
 def describe(oid: str) -> str:

@@ -125,9 +125,9 @@ def scheme_of(key: der.EncryptedKey) -> Scheme:
                     _pkcs12_bytes(password, salt, count, 2, 8),
                 ),
             )
-        oid, parameters = der.identified(second)
-        if oid not in _CIPHERS:
+        if (oid := der.first_identifier(second)) not in _CIPHERS:
             raise _unknown(oid)
+        parameters = der.identified(second)[1]
         (cipher, size), iv = _CIPHERS[oid], parameters[0].parse(bytes)
         name, derive = _derivation(first, size)
         description = f"{cipher(bytes(size)).name}-{8 * size}, with {name}"

@@ -17,10 +17,13 @@ MAX_BYTES = 1 << 20
 Password: TypeAlias = "bytes | Callable[[], bytes] | None"  # called only if it is needed
 Kind: TypeAlias = Literal["public", "private", "either"]
 
-_LABELS = ("PUBLIC KEY", "PRIVATE KEY", "ENCRYPTED PRIVATE KEY", "CERTIFICATE")
-_RAW_SIZES = {
-    size for each in ALGORITHMS for size in (each.seed_bytes, each.ek_bytes, each.dk_bytes)
-}
+_LABELS = (
+    "PUBLIC KEY",
+    "PRIVATE KEY",
+    "ENCRYPTED PRIVATE KEY",
+    "CERTIFICATE",
+    "TRUSTED CERTIFICATE",
+)
 _BY_OID = {each.oid: each for each in ML_KEM}
 _WRONG_KIND = {
     "public": "this is a private key, where a public key is needed. Write that with: twiddle "
@@ -36,6 +39,11 @@ class Entry:
     encoding: str
     content: der.Structure | bytes | KeyFormatError = field(repr=False)
     private: bool | None = None  # None for raw bytes
+    other_label: bool = False
+
+    @property
+    def foreign(self) -> bool:
+        return self.other_label or self.oid not in (None, *_BY_OID)
 
     @property
     def oid(self) -> str | None:
@@ -57,12 +65,15 @@ def _entry(encoding: str, data: bytes) -> Entry:
 
 
 def _from_block(block: armour.Block) -> Entry:
+    if block.label not in _LABELS:
+        error = KeyFormatError(
+            f"it is not an ML-KEM key: it holds a PEM block of type {block.label}"
+        )
+        return Entry("PEM", error, "PRIVATE" in block.label, other_label=True)
     try:
-        if block.label not in _LABELS:
-            raise KeyFormatError(
-                f"it is not an ML-KEM key: it holds a PEM block of type {block.label}"
-            )
-        return _entry("PEM", block.content())
+        content = block.content()
+        trusted = block.label.startswith("TRUSTED")  # OpenSSL's settings follow the certificate
+        return _entry("PEM", next(der.split(content), b"") if trusted else content)
     except KeyFormatError as error:
         return Entry("PEM", error, "PRIVATE" in block.label)
 
@@ -72,17 +83,16 @@ def entries(data: bytes) -> list[Entry]:
     if blocks := armour.blocks(data):
         keys = [each for each in blocks if each.label.endswith(("KEY", "CERTIFICATE"))]
         return list(map(_from_block, keys or blocks[:1]))
-    readings = armour.readings(data)
-    for encoding, content in readings.items():
-        if der.resembles(content):
-            name = "DER" if encoding == "binary" else f"DER in {encoding}"
-            parts = list(islice(der.split(content), armour.MAX_BLOCKS + 1))
-            armour.require_few(len(parts))
-            return [_entry(name, part) for part in parts]
-    encoding = max(readings, key=lambda name: len(readings[name]) in _RAW_SIZES)
+    encoding, content = armour.unwrapped(data)
+    if der.resembles(content):
+        parts = list(islice(der.split(content), armour.MAX_BLOCKS + 1))
+        armour.require_few(len(parts))
+        return [
+            _entry("DER" if encoding == "binary" else f"DER in {encoding}", each) for each in parts
+        ]
     if encoding == "binary" and armour.is_text(data):
         raise KeyFormatError("it is not a key: it is text, but not whole PEM, hex or base64")
-    return [Entry(encoding, readings[encoding])]
+    return [Entry(encoding, content)]
 
 
 def _raw_algorithm(size: int, alg: str | None) -> Algorithm:
@@ -164,12 +174,13 @@ def choose(data: bytes, kind: Kind, alg: str | None = None, number: int | None =
         if not 1 <= number <= len(found):
             raise KeyFormatError(f"it has no entry {number}: it holds {len(found)}")
         found = [found[number - 1]]
+    found = [each for each in found if not each.foreign] or found[:1]
     private = kind == "private" or (kind == "either" and any(each.private for each in found))
     suited = [each for each in found if each.private in (private, None)]
     if not suited:
         if isinstance(found[0].content, KeyFormatError):
             raise found[0].content
-        if all(each.oid and each.oid not in _BY_OID for each in found):
+        if found[0].foreign:
             _named_algorithm(found[0].oid or "", None)
         raise KeyFormatError(_WRONG_KIND[kind])
     wanted = [None, *([find_algorithm(alg).oid] if alg else _BY_OID)]
@@ -196,23 +207,27 @@ def read_key(
     return open_entry(choose(data, kind, alg, entry), alg, password, kind)
 
 
+def _is_raw_public_key(data: bytes) -> bool:
+    """Random bytes pass the modulus check with a chance below 2^-150. Plain patterns may."""
+    fitting = [each for each in ML_KEM if len(data) == each.ek_bytes]
+    return len(set(data)) > 200 and any(
+        status_of(each, Operation.CHECK_EK, data) == 0 for each in fitting
+    )
+
+
 def read_ciphertext(data: bytes, algorithm: Algorithm) -> bytes:
     _require_size(data)
     blocks = armour.blocks(data)
-    readings = [each.content() for each in blocks] or list(armour.readings(data).values())
-    if any(map(der.resembles, readings)):
+    content = blocks[0].content() if blocks else armour.unwrapped(data)[1]
+    if der.resembles(content) or _is_raw_public_key(content):
         raise KeyFormatError("this is a key or a certificate, where a ciphertext is needed")
     if len(blocks) > 1:
         raise KeyFormatError(f"it holds {len(blocks)} PEM blocks, and a ciphertext is one")
-    if readings == [data] and armour.is_text(data):
+    if content == data and armour.is_text(data):
         raise KeyFormatError("it is not a ciphertext: it is text, but not whole hex or base64")
-    fitting = (each for each in readings if len(each) == algorithm.ct_bytes)
-    return sized_ciphertext(algorithm, next(fitting, readings[0]))
+    return sized_ciphertext(algorithm, content)
 
 
 def may_be_key(data: bytes) -> bool:
-    """Random bytes pass the modulus check with a chance below 2^-150."""
-    for algorithm in ML_KEM:
-        if len(data) == algorithm.ek_bytes and status_of(algorithm, Operation.CHECK_EK, data) == 0:
-            return True
-    return bool(data) and (armour.is_text(data) or der.resembles(data) or bool(armour.blocks(data)))
+    tests = (_is_raw_public_key, armour.is_text, der.resembles, armour.blocks)
+    return any(test(data) for test in tests)

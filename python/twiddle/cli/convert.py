@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -42,6 +41,8 @@ def convert(
     one_input(file, password_file, new_password_file)
     old = Password(password_file, password_env)
     new = Password(new_password_file, new_password_env, "--new-password", new=True)
+    old.protect(private, public)
+    new.protect(private, public)
     if private is None and (public is None or form or encrypt or decrypt or new.given):
         raise typer.BadParameter(
             "name an output: --private FILE, or for the public key alone, --public FILE"
@@ -53,6 +54,12 @@ def convert(
         kind: reading.Kind = "either" if private is None else "private"
         chosen = reading.choose(data, kind, alg, entry)
         key = reading.open_entry(chosen, alg, old, kind)
+        is_all = len(reading.entries(data)) == 1 and not key.in_certificate
+        for path, whole in ((private, is_all), (public, is_all and key.dk is None)):
+            if _files.same_file(file, path) and not whole:
+                raise FileError(
+                    f"{path} is the input, and writing to it would lose what else it holds"
+                )
         was_encrypted, outputs = isinstance(chosen.content, der.EncryptedKey), []
         if private is not None:
             password = None
@@ -66,10 +73,6 @@ def convert(
             content = _keyfiles.encode_private(key, format, form, password)
             outputs.append(_files.Output(private, content, secret=True))
     if public is not None:
-        if key.dk and file != "-" and Path(public).exists() and Path(public).samefile(file):
-            raise FileError(
-                f"{public} holds the private key, which writing the public one would lose"
-            )
         outputs.append(
             _files.Output(public, _keyfiles.encode_public(key.algorithm, key.ek, format))
         )

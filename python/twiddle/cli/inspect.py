@@ -4,13 +4,14 @@ from typing import Annotated
 import typer
 
 from .. import _files
-from .._errors import Error
+from .._errors import Error, LengthError
 from .._keyfiles import der, reading
 from .options import UNVERIFIED, AsJson, KeyAlgorithm, one_input
 from .passwords import Password, PasswordEnv, PasswordFile, can_prompt
 from .terminal import printable
 
 FORMAT = 1
+MAX_ENCRYPTED = 8
 
 
 def _described(entry: reading.Entry, alg: str | None, password: Password) -> dict[str, str]:
@@ -52,17 +53,17 @@ def inspect(
     password, shown, errors = Password(password_file, password_env), [], []
     with _files.reading(file) as data:
         found = reading.entries(data)
+        if sum(isinstance(each.content, der.EncryptedKey) for each in found) > MAX_ENCRYPTED:
+            raise LengthError(f"it has over {MAX_ENCRYPTED} encrypted keys, which is too much work")
         for entry in found:
             try:
                 shown.append(_described(entry, alg, password))
             except Error as error:
-                shown.append({"refused": str(error)})
-                if entry.oid is None or der.is_ml_kem(entry.oid):
-                    errors.append(error)
-                elif len(found) == 1:
+                if len(found) == 1:
                     raise
-        if errors and len(found) == 1:
-            raise errors[0]
+                shown.append({"refused": str(error)})
+                if not entry.foreign or all(each.foreign for each in found):
+                    errors.append(error)
         if as_json:
             print(json.dumps({"format": FORMAT, "entries": shown}, indent=1))
         for number, facts in enumerate([] if as_json else shown, 1):

@@ -32,6 +32,7 @@ def keygen(
 ) -> None:
     """Make a key pair. If a password is given, the private key is encrypted."""
     password = Password(password_file, password_env, new=True)
+    password.protect(private, public)
     algorithm = find_algorithm(alg)
     coins = parse_hex("--seed", seed, algorithm.seed_bytes)
     if coins is None:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from .. import _files
-from .._errors import PasswordError
+from .._errors import FileError, PasswordError
 from .._text import decoded
 
 PasswordFile = Annotated[
@@ -50,6 +50,10 @@ class Password:
     @property
     def given(self) -> bool:
         return self.file is not None or self.variable is not None
+
+    def protect(self, *outputs: str | None) -> None:
+        if any(_files.same_file(self.file, each) for each in outputs):
+            raise FileError(f"{self.file} holds the password, so it cannot be an output")
 
     def _prompted(self) -> str:
         if not can_prompt():
