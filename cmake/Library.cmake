@@ -3,7 +3,7 @@
 set(source_root "${PROJECT_SOURCE_DIR}/src")
 set(generated "${PROJECT_BINARY_DIR}/generated")
 
-# Fastest first. The AVX2 assembly is written for ELF and the System V calling convention.
+# Fastest first. The x86-64 assembly is written for ELF and the System V calling convention.
 set(backends portable)
 include(CheckCSourceCompiles)
 check_c_source_compiles("
@@ -12,7 +12,7 @@ check_c_source_compiles("
   #endif
   int main(void) { return 0; }" TWIDDLE_X86_64_ELF)
 if(TWIDDLE_X86_64_ELF)
-  list(PREPEND backends avx2)
+  list(PREPEND backends avx512 avx2)
 endif()
 
 set(twiddle_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wcast-qual -Wundef)

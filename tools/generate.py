@@ -31,7 +31,8 @@ ROOT = Path(__file__).resolve().parent.parent
 HARNESS = "python/twiddle/targets/mcu/harness"
 
 OUTPUTS: dict[str, Callable[[], str]] = {
-    "src/arch/avx2/avx2_keccak.S": keccak_x86.generate,
+    "src/arch/avx2/avx2_keccak.S": keccak_x86.avx2,
+    "src/arch/avx512/avx512_keccak.S": keccak_x86.avx512,
     "src/arch/avx2/avx2_ntt_table.h": avx2_tables.ntt,
     "src/arch/avx2/avx2_pack_table.h": avx2_tables.pack,
     "src/arch/avx2/avx2_product_table.h": avx2_tables.product,

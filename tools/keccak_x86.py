@@ -1,7 +1,8 @@
-"""Keccak-f[1600] for x86-64: four interleaved states in AVX2, or one of them in general registers.
+"""Keccak-f[1600] for x86-64: four interleaved states, or one of them.
 
-Each round reads one copy of the state and writes another, so a loop body is two rounds. The
-caller owns both copies, and nothing is spilled to the stack.
+With AVX2, each round reads one copy of the state and writes another, so a loop body is two rounds.
+The caller owns both copies, and nothing is spilled to the stack. With AVX-512, the state stays in
+registers.
 """
 
 from collections.abc import Iterator
@@ -105,7 +106,54 @@ class Scalar:
                 yield f"movq {result}, {lane(1 - copy, x + 5 * y)}"
 
 
-def routine(name: str, unit: Vector | Scalar) -> list[str]:
+class Resident:
+    """A register a word, with AVX-512's rotations and three-input logic. Its registers are at most
+    256 bits wide, since wider ones slow the clock of some processors."""
+
+    XOR3, CHI = "$0x96", "$0xd2"  # a ^ b ^ c, and a ^ (~b & c)
+    saved: tuple[str, ...] = ()
+
+    def __init__(self, states: int) -> None:
+        kind, self.move, self.spread = (
+            ("ymm", "vmovdqa64", "{1to4}") if states == 4 else ("xmm", "vmovq", "{1to2}")
+        )
+        registers = [f"%{kind}{i}" for i in range(32)]
+        self.words, self.parity, self.temp = registers[:25], registers[25:30], registers[30:]
+        stores = (f"{self.move} {word}, {lane(0, i)}" for i, word in enumerate(self.words))
+        self.finish = (*stores, "vzeroupper")
+
+    def start(self) -> Iterator[str]:
+        return (f"{self.move} {lane(0, i)}, {word}" for i, word in enumerate(self.words))
+
+    def round(self, copy: int) -> Iterator[str]:
+        a, temp = self.words, self.temp
+        for x, parity in enumerate(self.parity):
+            yield f"vmovdqa64 {a[x]}, {parity}"
+            for y in (1, 3):
+                yield f"vpternlogq {self.XOR3}, {a[x + 5 * y]}, {a[x + 5 * y + 5]}, {parity}"
+        for x in range(5):
+            yield f"vprolq $1, {self.parity[(x + 1) % 5]}, {temp[0]}"
+            for word in a[x::5]:
+                yield f"vpternlogq {self.XOR3}, {self.parity[x - 1]}, {temp[0]}, {word}"
+        # Pi is one cycle through all words but the first, so each rotation writes the next place.
+        sources, place = [each for y in range(5) for each in plane_sources(y)], 1
+        yield f"vmovdqa64 {a[1]}, {temp[0]}"
+        for _ in range(24):
+            source = sources[place]
+            origin = temp[0] if source.lane == 1 else a[source.lane]
+            yield f"vprolq ${source.rotation}, {origin}, {a[place]}"
+            place = source.lane
+        for y in range(5):
+            b = a[5 * y : 5 * y + 5] + temp
+            yield from (f"vmovdqa64 {b[x]}, {temp[x]}" for x in range(2))
+            yield from (f"vpternlogq {self.CHI}, {b[x + 2]}, {b[x + 1]}, {b[x]}" for x in range(5))
+        yield f"vpxorq {8 * copy}(%rsi){self.spread}, {a[0]}, {a[0]}"
+
+
+Unit = Vector | Scalar | Resident
+
+
+def routine(name: str, unit: Unit) -> list[str]:
     body = [".cfi_startproc", "endbr64"]
     for register in unit.saved:
         body += [f"pushq {register}", ".cfi_adjust_cfa_offset 8", f".cfi_rel_offset {register}, 0"]
@@ -124,19 +172,28 @@ def byte_rotation(count: int) -> list[str]:
     return [f".Lrotate{count}:", "    .byte " + ", ".join(map(str, order))]
 
 
-def generate() -> str:
+def avx2() -> str:
+    title = "on four interleaved states (AVX2), and on one of the four (BMI)"
+    return source(title, Vector(), Scalar(), [*byte_rotation(8), *byte_rotation(56)])
+
+
+def avx512() -> str:
+    title = "in AVX-512's registers, on four interleaved states and on one of the four"
+    return source(title, Resident(4), Resident(1), [])
+
+
+def source(title: str, four: Unit, one: Unit, tables: list[str]) -> str:
     lines = [
-        "/* Keccak-f[1600] on four interleaved states (AVX2), and on one of the four (BMI). */",
+        f"/* Keccak-f[1600] {title}. */",
         '#include "backend.h"',
         "",
         "    .text",
-        *routine("BACKEND(keccak_permute_all)", Vector()),
-        *routine("BACKEND(keccak_permute_one)", Scalar()),
+        *routine("BACKEND(keccak_permute_all)", four),
+        *routine("BACKEND(keccak_permute_one)", one),
         "",
         "    .section .rodata",
         "    .p2align 5",
-        *byte_rotation(8),
-        *byte_rotation(56),
+        *tables,
         ".Lround_constants:",
         *(f"    .quad 0x{constant:016x}" for constant in round_constants()),
         "",

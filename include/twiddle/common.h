@@ -32,7 +32,7 @@ TWIDDLE_API const char *twiddle_strerror(int code);
 /* Zeroes memory in a way that the compiler cannot remove. */
 TWIDDLE_API void twiddle_wipe(void *memory, size_t size);
 
-/* Names the kernels in use on this processor, such as "avx2" or "portable". */
+/* Names the kernels in use on this processor, such as "avx512", "avx2" or "portable". */
 TWIDDLE_API const char *twiddle_backend(void);
 
 /* The source of all randomness: the operating system's in a hosted build, yours in firmware.

@@ -31,6 +31,10 @@ class Host(Target):
         self.name, self.backend, self.description = name, backend, description
         self._exported = exported
 
+    def missing(self) -> str | None:
+        usable = _native.backends().get(self.backend)
+        return None if usable else f"this processor cannot run the {self.backend} kernels"
+
     def run(
         self,
         algorithm: Algorithm,
@@ -80,4 +84,8 @@ def targets() -> list[Target]:
     description = (
         f"This processor, on its fastest kernels ({best}); superseded schemes on portable C"
     )
-    return [Host("host", best, list(_native.backends()), description), portable()]
+    return [
+        Host("host", best, list(_native.backends()), description),
+        Host("host:avx2", "avx2", ["avx2", "portable"], "This processor, without AVX-512"),
+        portable(),
+    ]
