@@ -3,6 +3,7 @@ project(twiddle VERSION 0.1.0 LANGUAGES C ASM
         DESCRIPTION "ML-KEM (FIPS 203), fast on every class of hardware")
 
 option(TWIDDLE_WERROR "Treat warnings as errors" OFF)
+option(TWIDDLE_PROVIDER "Also build the OpenSSL provider, if OpenSSL's headers are there" ON)
 option(TWIDDLE_CUDA "Also build libtwiddle_cuda, with nvcc" OFF)
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
@@ -19,6 +20,9 @@ if(SKBUILD)
 else()
   if(TWIDDLE_CUDA)
     include(cmake/Cuda.cmake)
+  endif()
+  if(TWIDDLE_PROVIDER)
+    include(cmake/Provider.cmake)
   endif()
   include(cmake/Install.cmake)
 endif()

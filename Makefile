@@ -9,14 +9,15 @@ PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
 BUILT_FROM := CMakeLists.txt docs/polymul-registers.md docs/risqv-instructions.md \
   $(shell find cmake cuda include otbn rtl src python -type f ! -name '*.pyc')
-C_FILES = $(shell find cuda include src python bench examples tests -name '*.[ch]' -o -name '*.cpp' \
+C_FILES = $(shell find cuda include provider src python bench examples tests -name '*.[ch]' -o -name '*.cpp' \
   -o -name '*.cu' -o -name '*.cuh')
 EXTRAS := $(VENV)/extra-test $(VENV)/extra-mcu $(VENV)/extra-rtl $(VENV)/extra-cuda
 FUZZ_SECONDS ?= 600
+TWIDDLE_OPENSSL ?= $(CURDIR)/build/openssl
 PEER := build/peer
 
 .PHONY: run setup test test-full fuzz lint format generate footprints library gpu-check \
-  bench-peers bench-leaks bench-python clean
+  bench-peers bench-leaks bench-provider bench-python clean
 
 run: setup
 	@set -e; folder=$$(mktemp -d); trap 'rm -r "$$folder"' EXIT; cd "$$folder"; \
@@ -94,6 +95,13 @@ bench-leaks: library
 	$(CC) -O2 -Iinclude -Isrc/mlkem -Isrc/platform bench/timing_leaks.c build/library/libtwiddle.a -lm \
 	  -o build/timing-leaks
 	build/timing-leaks $(SAMPLES)
+
+bench-provider: $(VENV)/extra-test
+	"$(BIN)/cmake" -S . -B build/provider -DOPENSSL_ROOT_DIR="$(TWIDDLE_OPENSSL)"
+	"$(BIN)/cmake" --build build/provider --parallel --target twiddle_provider
+	$(CC) -O2 -I"$(TWIDDLE_OPENSSL)/include" bench/provider.c -L"$(TWIDDLE_OPENSSL)/lib" \
+	  -Wl,-rpath,"$(TWIDDLE_OPENSSL)/lib" -lssl -lcrypto -o build/bench-provider
+	build/bench-provider build/provider/ossl-modules
 
 bench-python: setup
 	"$(BIN)/python" bench/python_peers.py

@@ -19,16 +19,23 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_folder(tmp_path_factory):
+    own = tmp_path_factory.getbasetemp()
+    in_worker = "PYTEST_XDIST_WORKER" in os.environ
+    os.environ["TWIDDLE_TEST_SHARED"] = str(own.parent if in_worker else own)
+
+
 @pytest.fixture(params=TARGETS, ids=lambda target: target.name)
 def target(request):
     """The name of each target in turn."""
     return available(request.param.name)
 
 
-@pytest.fixture(params=["host", "host:portable"])
+@pytest.fixture(params=["host", "host:avx2", "host:portable"])
 def host(request):
     """The targets that are fast enough for thousands of runs."""
-    return request.param
+    return available(request.param)
 
 
 @pytest.fixture(params=["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"])

@@ -1,5 +1,6 @@
 """What many tests share: independent answers, outside data, and running programs."""
 
+import fcntl
 import hashlib
 import os
 import shutil
@@ -62,6 +63,19 @@ def run(*command, status=0, **options):
     result = subprocess.run(list(map(str, command)), **options)
     assert status is None or result.returncode == status, result.stdout + result.stderr
     return result
+
+
+def made_once(name, make):
+    """A folder that `make` fills once in a run of the tests, whichever process comes first."""
+    folder = Path(os.environ["TWIDDLE_TEST_SHARED"]) / name
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "whole").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            make(folder)
+            (folder / "whole").touch()
+    return folder
 
 
 def command(*arguments, **options):

@@ -8,6 +8,7 @@ from support import ROOT, compile_folder, export, replace_once, run, swept, tool
 from twiddle import _native
 
 USABLE = [name for name, usable in _native.backends().items() if usable]
+UNDER_VALGRIND = [name for name in USABLE if name != "avx512"]  # which valgrind hides
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 SELECT = "copy32_if(ss, own->derived, ~rejected);"
 REPORTED = 99
@@ -38,7 +39,7 @@ def test_no_branch_address_or_division_depends_on_a_secret(tmp_path, name, level
     compiler = [tool(name), level, "-gdwarf-4"]  # valgrind cannot read clang's DWARF 5
     objects = compile_folder(export("host", tmp_path), *compiler)
     assert divisions(objects) == []
-    assert memcheck(tmp_path, compiler, objects, 0).stdout.split() == USABLE
+    assert memcheck(tmp_path, compiler, objects, 0).stdout.split() == UNDER_VALGRIND
 
 
 def test_planted_leaks_are_reported(tmp_path):
@@ -52,10 +53,27 @@ def test_planted_leaks_are_reported(tmp_path):
     objects = compile_folder(tmp_path, *compiler)
     assert divisions(objects)
     report = memcheck(tmp_path, compiler, objects, REPORTED).stderr
-    for backend in USABLE:
+    for backend in UNDER_VALGRIND:
         assert re.search(
             rf"Conditional jump or move depends on uninit.*\n.*twiddle_{backend}_kem_decaps", report
         )
+
+
+def test_no_secret_can_reach_a_branch_or_an_address_in_the_avx512_permutation():
+    """The rest of that back end is AVX2's source. Here no vector's content can reach a general
+    register or a flag, and no general register is loaded from memory."""
+    text = (ROOT / "src/arch/avx512/avx512_keccak.S").read_text()
+    on_vectors = r"v(?:movdqa64|movq|pternlogq|prolq|pxorq) (?!.*, %r).*|vzeroupper"
+    lines = re.findall(r"^    ([a-z].*)", text, re.MULTILINE)
+    assert [line for line in lines if not re.fullmatch(on_vectors, line)] == 2 * [
+        "endbr64",
+        "leaq .Lround_constants(%rip), %rsi",
+        "leaq 192(%rsi), %r11",
+        "addq $16, %rsi",
+        "cmpq %r11, %rsi",
+        "jne 1b",
+        "ret",
+    ]
 
 
 def residue(folder, *compiler):

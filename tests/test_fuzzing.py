@@ -66,6 +66,6 @@ def test_the_c_entry_points_agree_between_back_ends(tmp_path):
 
 @pytest.mark.full
 def test_the_fuzzer_finds_a_back_end_that_differs(tmp_path):
-    sources = export("host", tmp_path / "sources")
+    sources = export("host:avx2", tmp_path / "sources")
     replace_once(sources / "avx2_pack.c", "set1_epi16(Q - 1))) == 0", "set1_epi16(Q + 200))) == 0")
-    assert "memcmp(&fastest" in fuzz(c_fuzzer(sources), "planted", C_STARTS, 20000, tmp_path, 1)
+    assert "memcmp(&tuned" in fuzz(c_fuzzer(sources), "planted", C_STARTS, 20000, tmp_path, 1)

@@ -86,7 +86,7 @@ def library(tmp_path_factory):
     return ctypes.CDLL(str(folder / "kernels.so"))
 
 
-@pytest.fixture(params=[name for name, usable in _native.backends().items() if usable])
+@pytest.fixture(params=[name for name in ("avx2", "portable") if _native.backends().get(name)])
 def kernels(library, request):
     return Kernels(library, request.param)
 

@@ -56,6 +56,7 @@ def public_names():
         **dict(sorted(c_names())),
         **dict(python_names()),
         **dict(command_names(typer.main.get_command(app), "twiddle")),
+        "twiddle package": {"__version__"} & vars(twiddle).keys(),
         "algorithms": {each.name for each in ALGORITHMS},
         "targets": {each.name for each in TARGETS},
     }

@@ -39,7 +39,14 @@ def programs() -> list[list[str]]:
         *WARNINGS,
         *(
             f"-I{ROOT / folder}"
-            for folder in ("include", "src/mlkem", "src/platform", "src/ring", "src/arch/polymul")
+            for folder in (
+                "bench",
+                "include",
+                "src/mlkem",
+                "src/platform",
+                "src/ring",
+                "src/arch/polymul",
+            )
         ),
     ]
     python = ["-isystem", nanobind.include_dir(), "-isystem", sysconfig.get_path("include")]

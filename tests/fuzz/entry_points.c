@@ -1,4 +1,4 @@
-/* For libFuzzer: every call of the fastest back end must give what the portable one gives.
+/* For libFuzzer: every call of each back end must give what the portable one gives.
  *
  * An input is a parameter set, a batch size, seeds and coins, and then damage to do to the keys and
  * ciphertexts that those give. So it reaches valid keys, and those that are nearly so. */
@@ -87,9 +87,10 @@ typedef struct {
 #define SCHEME(name) \
     {twiddle_##name##_keypair_derand, twiddle_##name##_encaps_derand, twiddle_##name##_decaps}
 
-/* These have one back end and no checks, so the sanitizers are the judge. */
-static void superseded(input in, transcript *t) {
-    static const scheme all[] = {SCHEME(kyber512),     SCHEME(kyber768),     SCHEME(kyber1024),
+/* The public single calls. Here the sanitizers are the judge. */
+static void single_calls(input in, transcript *t) {
+    static const scheme all[] = {SCHEME(mlkem512),     SCHEME(mlkem768),     SCHEME(mlkem1024),
+                                 SCHEME(kyber512),     SCHEME(kyber768),     SCHEME(kyber1024),
                                  SCHEME(kyber512_90s), SCHEME(kyber768_90s), SCHEME(kyber1024_90s),
                                  SCHEME(newhope512),   SCHEME(newhope1024),  SCHEME(lightsaber),
                                  SCHEME(saber),        SCHEME(firesaber)};
@@ -100,26 +101,32 @@ static void superseded(input in, transcript *t) {
     CHECK(s->keypair(t->ek, t->dk, seed) == 0);
     damage(&in, t->ek, EK);
     damage(&in, t->dk, DK);
-    CHECK(s->encaps(t->ct[0], t->ss[0], t->ek, seed) == 0);
+    const int sent = s->encaps(t->ct[0], t->ss[0], t->ek, seed);
+    CHECK(sent == 0 || sent == TWIDDLE_ERR_PUBLIC_KEY);
     damage(&in, t->ct[0], CT);
-    CHECK(s->decaps(t->ss[1], t->ct[0], t->dk) == 0);
+    const int received = s->decaps(t->ss[1], t->ct[0], t->dk);
+    CHECK(received == 0 || received == TWIDDLE_ERR_PRIVATE_KEY);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static transcript fastest;
+    static transcript tuned;
     static transcript portable;
     input in = {data, size};
     size_t last = 0;
 
     if (number(&in) % 4 == 3) {
-        superseded(in, &portable);
+        single_calls(in, &portable);
         return 0;
     }
     while (twiddle_backends[last + 1] != NULL) {
         last++;
     }
-    ml_kem(twiddle_best_backend(), in, &fastest);
     ml_kem(twiddle_backends[last], in, &portable);
-    CHECK(memcmp(&fastest, &portable, sizeof portable) == 0);
+    for (size_t i = 0; i < last; i++) {
+        if (twiddle_backends[i]->usable()) {
+            ml_kem(twiddle_backends[i], in, &tuned);
+            CHECK(memcmp(&tuned, &portable, sizeof portable) == 0);
+        }
+    }
     return 0;
 }

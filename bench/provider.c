@@ -1,0 +1,122 @@
+/* Times the provider and OpenSSL's own ML-KEM in one process, in turns, through EVP as libssl calls
+ * it, and in whole handshakes. usage: bench-provider FOLDER_OF_THE_MODULE */
+#define _POSIX_C_SOURCE 200809L /* NOLINT: asks the C library for clock_gettime */
+#include <string.h>
+
+#include "handshake.h"
+#include "timing.h"
+
+enum { ROUNDS = 301, ITEMS = 16, MAX_BYTES = 1665 };
+enum { KEYGEN, ENCAPS, DECAPS, OPERATIONS };
+
+typedef struct {
+    EVP_PKEY *key;
+    uint8_t *share, ct[MAX_BYTES], sent[80], received[80];
+    size_t share_size, ct_size, ss_size;
+} exchange;
+
+static library libraries[2]; /* OpenSSL's, and ours */
+
+static void keygen(OSSL_LIB_CTX *l, const char *name, exchange *e) {
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(l, name, NULL);
+    e->key = NULL;
+    require(EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_keygen(context, &e->key) > 0,
+            "keygen failed. This needs OpenSSL 3.5 or later");
+    e->share_size = EVP_PKEY_get1_encoded_public_key(e->key, &e->share);
+    EVP_PKEY_CTX_free(context);
+}
+
+static void encaps(OSSL_LIB_CTX *l, const char *name, exchange *e) {
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(l, name, NULL);
+    EVP_PKEY *peer = NULL;
+    require(EVP_PKEY_paramgen_init(context) > 0 && EVP_PKEY_paramgen(context, &peer) > 0 &&
+                EVP_PKEY_set1_encoded_public_key(peer, e->share, e->share_size) > 0,
+            "the share was refused");
+    EVP_PKEY_CTX_free(context);
+    context = EVP_PKEY_CTX_new_from_pkey(l, peer, NULL);
+    require(EVP_PKEY_encapsulate_init(context, NULL) > 0 &&
+                EVP_PKEY_encapsulate(context, NULL, &e->ct_size, NULL, &e->ss_size) > 0 &&
+                EVP_PKEY_encapsulate(context, e->ct, &e->ct_size, e->sent, &e->ss_size) > 0,
+            "encaps failed");
+    EVP_PKEY_CTX_free(context);
+    EVP_PKEY_free(peer);
+    OPENSSL_free(e->share);
+}
+
+/* With the freeing of the key, which wipes it. */
+static void decaps(OSSL_LIB_CTX *l, const char *name, exchange *e) {
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(l, e->key, NULL);
+    require(EVP_PKEY_decapsulate_init(context, NULL) > 0 &&
+                EVP_PKEY_decapsulate(context, NULL, &e->ss_size, e->ct, e->ct_size) > 0 &&
+                EVP_PKEY_decapsulate(context, e->received, &e->ss_size, e->ct, e->ct_size) > 0 &&
+                memcmp(e->sent, e->received, e->ss_size) == 0,
+            name);
+    EVP_PKEY_CTX_free(context);
+    EVP_PKEY_free(e->key);
+}
+
+/* Each side encapsulates to the other's keys, so a round counts only if they agree. */
+static void compare_operations(const char *name) {
+    static void (*const operations[])(OSSL_LIB_CTX *, const char *, exchange *) = {keygen, encaps,
+                                                                                   decaps};
+    static exchange exchanges[2][ITEMS];
+    static double ns[OPERATIONS][3][ROUNDS];
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t op = 0; op < OPERATIONS; op++) {
+            for (size_t turn = 0; turn < 2; turn++) {
+                const size_t side = (round + turn) % 2;
+                const double start = now_ns();
+                for (size_t i = 0; i < ITEMS; i++) {
+                    operations[op](libraries[side].context, name,
+                                   &exchanges[side ^ (op == ENCAPS)][i]);
+                }
+                ns[op][side][round] = (now_ns() - start) / ITEMS;
+            }
+            ns[op][2][round] = ns[op][0][round] / ns[op][1][round];
+        }
+    }
+    printf("%-15s", name);
+    for (size_t op = 0; op < OPERATIONS; op++) {
+        printf("%8.1f %6.1f %5.2fx", median(ns[op][0], ROUNDS) / 1000,
+               median(ns[op][1], ROUNDS) / 1000, median(ns[op][2], ROUNDS));
+    }
+    printf("\n");
+}
+
+static void compare_handshakes(void) {
+    static const char *const labels[] = {"X25519", "X25519MLKEM768, built in",
+                                         "X25519MLKEM768, ours"};
+    static double ns[3][ROUNDS];
+    SSL_CTX *tls[] = {new_tls(&libraries[0], "X25519"), new_tls(&libraries[0], "X25519MLKEM768"),
+                      new_tls(&libraries[1], "X25519MLKEM768")};
+    for (size_t turn = 0; turn < (size_t)3 * ROUNDS; turn++) {
+        const double start = now_ns();
+        for (size_t i = 0; i < ITEMS; i++) {
+            require(handshake(tls[turn % 3]), "a handshake failed");
+        }
+        ns[turn % 3][turn / 3] = (now_ns() - start) / ITEMS;
+    }
+    printf("\nFull handshakes a second, with both ends on one thread:\n");
+    for (size_t i = 0; i < 3; i++) {
+        printf("%-26s%6.0f\n", labels[i], 1e9 / median(ns[i], ROUNDS));
+        SSL_CTX_free(tls[i]);
+    }
+}
+
+int main(int count, char **arguments) {
+    require(count == 2 && open_library(&libraries[0], NULL) &&
+                open_library(&libraries[1], arguments[1]),
+            "the module was not found");
+    printf(
+        "Timed with %s: medians of %d rounds of %d. Microseconds built in, ours, and the ratio.\n",
+        OpenSSL_version(OPENSSL_VERSION), ROUNDS, ITEMS);
+    printf("%37s%22s%22s\n", "keygen", "encaps", "decaps");
+    compare_operations("ML-KEM-512");
+    compare_operations("ML-KEM-768");
+    compare_operations("ML-KEM-1024");
+    compare_operations("X25519MLKEM768");
+    compare_handshakes();
+    close_library(&libraries[0]);
+    close_library(&libraries[1]);
+    return 0;
+}

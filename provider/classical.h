@@ -1,0 +1,15 @@
+/* A hybrid's Diffie-Hellman half, which OpenSSL computes. Each takes its curve from `k`. */
+#ifndef TWIDDLE_PROVIDER_CLASSICAL_H
+#define TWIDDLE_PROVIDER_CLASSICAL_H
+
+#include "key.h"
+
+/* Also writes the new key's point. */
+EVP_PKEY *classical_generate(const key *k, uint8_t *point);
+
+EVP_PKEY *classical_from_point(const key *k, const uint8_t *point);
+
+/* Checks the peer's point, and refuses X25519's secret of all zeroes. */
+bool classical_derive(const key *k, uint8_t *secret, EVP_PKEY *own, EVP_PKEY *peer);
+
+#endif

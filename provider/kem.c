@@ -1,0 +1,144 @@
+/* Encapsulation and decapsulation. */
+#include <string.h>
+
+#include <openssl/params.h>
+#include <openssl/rand.h>
+
+#include "classical.h"
+
+typedef struct {
+    const key *key; /* OpenSSL keeps it alive */
+    bool has_coins;
+    uint8_t coins[COINS_BYTES];
+} operation;
+
+static void *new_operation(void *owner) {
+    (void)owner;
+    return OPENSSL_zalloc(sizeof(operation));
+}
+
+static void *copy_operation(void *context) {
+    return OPENSSL_memdup(context, sizeof(operation));
+}
+
+static void free_operation(void *context) {
+    OPENSSL_clear_free(context, sizeof(operation));
+}
+
+static const OSSL_PARAM *settable(void *context, void *owner) {
+    static const OSSL_PARAM types[] = {OSSL_PARAM_octet_string(PARAM_COINS, NULL, 0),
+                                       OSSL_PARAM_END};
+    (void)context;
+    (void)owner;
+    return types;
+}
+
+static int set(void *context, const OSSL_PARAM *params) {
+    operation *self = context;
+    const OSSL_PARAM *p = OSSL_PARAM_locate_const(params, PARAM_COINS);
+    const void *coins = NULL;
+    size_t size = 0;
+    if (p == NULL) {
+        return 1;
+    }
+    self->has_coins = self->key != NULL && OSSL_PARAM_get_octet_string_ptr(p, &coins, &size) &&
+                      has_length(self->key->algorithm, PARAM_COINS, size, COINS_BYTES);
+    if (self->has_coins) {
+        memcpy(self->coins, coins, COINS_BYTES);
+    }
+    return self->has_coins;
+}
+
+static int start_encapsulation(void *context, void *keydata, const OSSL_PARAM *params) {
+    operation *self = context;
+    *self = (operation){.key = keydata};
+    return (self->key->state != EMPTY || REFUSE(MISSING_KEY, "the key is empty")) &&
+           set(self, params);
+}
+
+static int start_decapsulation(void *context, void *keydata, const OSSL_PARAM *params) {
+    operation *self = context;
+    (void)params;
+    *self = (operation){.key = keydata};
+    return key_is_private(self->key) || REFUSE(NOT_A_PRIVATE_KEY, "decapsulation needs one");
+}
+
+/* Says how long an output is, and whether the buffer, if there is one, has room. */
+static bool has_room(const uint8_t *buffer, size_t *size, size_t needed) {
+    if (size == NULL) {
+        return buffer == NULL || REFUSE(OUTPUT_BUFFER_TOO_SMALL, "its size is not given");
+    }
+    if (buffer != NULL && *size < needed) {
+        return REFUSE(OUTPUT_BUFFER_TOO_SMALL, "it needs %zu bytes, not %zu", needed, *size);
+    }
+    *size = needed;
+    return true;
+}
+
+static bool encapsulate_ml_kem(const key *k, uint8_t *ct, uint8_t *ss, const uint8_t *coins) {
+    const parameter_set *set = k->algorithm->set;
+    const uint8_t *ek = k->encoded + public_layout(k->algorithm).kem;
+    return succeeded(key_is_private(k) ? set->encaps(ct, ss, ek, coins)
+                                       : set->encaps_prepared(ct, ss, k->prepared, coins));
+}
+
+static int encapsulate(void *context, uint8_t *ct, size_t *ct_size, uint8_t *ss, size_t *ss_size) {
+    operation *self = context;
+    const key *k = self->key;
+    const layout in_ct = ciphertext_layout(k->algorithm);
+    const layout in_ss = secret_layout(k->algorithm);
+    if (!has_room(ct, ct_size, in_ct.size) ||
+        !has_room(ct == NULL ? NULL : ss, ss_size, in_ss.size)) {
+        return 0;
+    }
+    if (ct == NULL || ss == NULL) {
+        return ct == NULL || REFUSE(OUTPUT_BUFFER_TOO_SMALL, "there is none for the secret");
+    }
+    bool good =
+        (self->has_coins || RAND_priv_bytes_ex(k->provider->library, self->coins, COINS_BYTES,
+                                               (unsigned)k->algorithm->set->strength) > 0) &&
+        encapsulate_ml_kem(k, ct + in_ct.kem, ss + in_ss.kem, self->coins);
+    self->has_coins = false; /* they must never serve twice */
+    twiddle_wipe(self->coins, COINS_BYTES);
+    if (good && is_hybrid(k->algorithm)) {
+        EVP_PKEY *ephemeral = classical_generate(k, ct + in_ct.classical);
+        good = classical_derive(k, ss + in_ss.classical, ephemeral, k->classical);
+        EVP_PKEY_free(ephemeral);
+    }
+    if (!good) {
+        twiddle_wipe(ss, in_ss.size);
+    }
+    return good;
+}
+
+static int decapsulate(void *context, uint8_t *ss, size_t *ss_size, const uint8_t *ct,
+                       size_t ct_size) {
+    const key *k = ((const operation *)context)->key;
+    const algorithm *a = k->algorithm;
+    const layout in_ct = ciphertext_layout(a);
+    const layout in_ss = secret_layout(a);
+    if (!has_room(ss, ss_size, in_ss.size)) {
+        return 0;
+    }
+    if (ss == NULL) {
+        return 1;
+    }
+    bool good = has_length(a, "ciphertext", ct_size, in_ct.size) &&
+                succeeded(a->set->decaps_prepared(ss + in_ss.kem, ct + in_ct.kem, k->prepared));
+    if (good && is_hybrid(a)) {
+        EVP_PKEY *peer = classical_from_point(k, ct + in_ct.classical);
+        good = classical_derive(k, ss + in_ss.classical, k->classical, peer);
+        EVP_PKEY_free(peer);
+    }
+    if (!good) {
+        twiddle_wipe(ss, in_ss.size);
+    }
+    return good;
+}
+
+const OSSL_DISPATCH kem_functions[] = {
+    FUNCTION(KEM_NEWCTX, new_operation),    FUNCTION(KEM_DUPCTX, copy_operation),
+    FUNCTION(KEM_FREECTX, free_operation),  FUNCTION(KEM_SETTABLE_CTX_PARAMS, settable),
+    FUNCTION(KEM_SET_CTX_PARAMS, set),      FUNCTION(KEM_ENCAPSULATE_INIT, start_encapsulation),
+    FUNCTION(KEM_ENCAPSULATE, encapsulate), FUNCTION(KEM_DECAPSULATE_INIT, start_decapsulation),
+    FUNCTION(KEM_DECAPSULATE, decapsulate), {0}};

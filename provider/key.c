@@ -1,0 +1,133 @@
+#include "key.h"
+
+#include <string.h>
+
+#include "classical.h"
+
+key *key_new(const provider *owner, const algorithm *a, const char *properties) {
+    key *k = OPENSSL_malloc(sizeof *k);
+    char *own = properties == NULL ? NULL : OPENSSL_strdup(properties);
+    if (k == NULL || (own == NULL && properties != NULL)) {
+        OPENSSL_free(k);
+        OPENSSL_free(own);
+        return NULL;
+    }
+    memset(k, 0, offsetof(key, encoded));
+    k->provider = owner;
+    k->algorithm = a;
+    k->properties = own;
+    return k;
+}
+
+static size_t prepared_size(const key *k) {
+    return key_is_private(k) ? k->algorithm->set->private_size : k->algorithm->set->public_size;
+}
+
+void key_empty(key *k) {
+    if (key_is_private(k) && k->prepared != NULL) {
+        twiddle_wipe(k->prepared, prepared_size(k));
+        twiddle_wipe(k->stored, k->state == SEEDED ? SEED_BYTES : sizeof k->stored);
+    }
+    OPENSSL_free(k->prepared);
+    EVP_PKEY_free(k->classical);
+    k->prepared = NULL;
+    k->classical = NULL;
+    k->state = EMPTY;
+}
+
+void key_free(key *k) {
+    if (k != NULL) {
+        key_empty(k);
+        OPENSSL_free(k->properties);
+        OPENSSL_free(k);
+    }
+}
+
+static bool is_empty(const key *k) {
+    return k->state == EMPTY || REFUSE(INVALID_STATE, "a key that is set cannot be changed");
+}
+
+static bool start(key *k, key_state state) {
+    k->state = state;
+    k->prepared = OPENSSL_malloc(prepared_size(k));
+    return k->prepared != NULL;
+}
+
+static bool finish(key *k, bool good) {
+    if (!good) {
+        key_empty(k);
+    }
+    return good;
+}
+
+bool key_from_public(key *k, const uint8_t *encoded, size_t size) {
+    const algorithm *a = k->algorithm;
+    const layout at = public_layout(a);
+    if (!is_empty(k) || !has_length(a, "public key", size, at.size)) {
+        return false;
+    }
+    memcpy(k->encoded, encoded, size);
+    bool good =
+        start(k, PUBLIC) && succeeded(a->set->prepare_public(k->prepared, k->encoded + at.kem));
+    if (good && is_hybrid(a)) {
+        k->classical = classical_from_point(k, k->encoded + at.classical);
+        good = k->classical != NULL;
+    }
+    return finish(k, good);
+}
+
+bool key_from_dk(key *k, const uint8_t *dk, size_t size) {
+    const parameter_set *set = k->algorithm->set;
+    if (!is_empty(k) || !has_length(k->algorithm, "private key", size, set->dk_bytes) ||
+        !succeeded(set->validate_dk(dk))) {
+        return false;
+    }
+    if (!finish(k, start(k, EXPANDED) && succeeded(set->prepare_private(k->prepared, dk)))) {
+        return false;
+    }
+    memcpy(k->stored, dk, size);
+    memcpy(k->encoded, dk + size - 64 - set->ek_bytes, set->ek_bytes); /* dk is s, ek, H(ek), z */
+    return true;
+}
+
+bool key_from_seed(key *k, const uint8_t *seed, size_t size) {
+    const algorithm *a = k->algorithm;
+    const layout at = public_layout(a);
+    if (!is_empty(k) || !has_length(a, "seed", size, SEED_BYTES) || !finish(k, start(k, SEEDED))) {
+        return false;
+    }
+    memcpy(k->stored, seed, SEED_BYTES);
+    bool good = succeeded(a->set->prepare_seed(k->prepared, k->encoded + at.kem, seed));
+    if (good && is_hybrid(a)) {
+        k->classical = classical_generate(k, k->encoded + at.classical);
+        good = k->classical != NULL;
+    }
+    return finish(k, good);
+}
+
+bool key_from_key(key *k, const key *source, bool with_private) {
+    if (source->state == EMPTY) {
+        return true;
+    }
+    if (!with_private || !key_is_private(source)) {
+        return key_from_public(k, source->encoded, public_layout(k->algorithm).size);
+    }
+    if (!finish(k, start(k, source->state) &&
+                       (source->classical == NULL || EVP_PKEY_up_ref(source->classical)))) {
+        return false;
+    }
+    k->classical = source->classical;
+    memcpy(k->prepared, source->prepared, prepared_size(k));
+    memcpy(k->encoded, source->encoded, sizeof k->encoded);
+    memcpy(k->stored, source->stored, k->state == SEEDED ? SEED_BYTES : sizeof k->stored);
+    return true;
+}
+
+bool key_write_dk(const key *k, uint8_t dk[MAX_DK_BYTES]) {
+    uint8_t ek[MAX_EK_BYTES];
+    if (k->state == SEEDED) {
+        return succeeded(k->algorithm->set->keypair(ek, dk, k->stored));
+    }
+    memcpy(dk, k->stored, k->algorithm->set->dk_bytes);
+    return true;
+}
