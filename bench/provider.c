@@ -70,7 +70,7 @@ static void compare_operations(const char *name) {
                     operations[op](libraries[side].context, name,
                                    &exchanges[side ^ (op == ENCAPS)][i]);
                 }
-                ns[op][side][round] = (now_ns() - start) / ITEMS;
+                ns[op][side][round] = (now_ns() - start) / (double)ITEMS;
             }
             ns[op][2][round] = ns[op][0][round] / ns[op][1][round];
         }
@@ -94,7 +94,7 @@ static void compare_handshakes(void) {
         for (size_t i = 0; i < ITEMS; i++) {
             require(handshake(tls[turn % 3]), "a handshake failed");
         }
-        ns[turn % 3][turn / 3] = (now_ns() - start) / ITEMS;
+        ns[turn % 3][turn / 3] = (now_ns() - start) / (double)ITEMS;
     }
     printf("\nFull handshakes a second, with both ends on one thread:\n");
     for (size_t i = 0; i < 3; i++) {
