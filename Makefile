@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 
 PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
-BUILT_FROM := CMakeLists.txt docs/polymul-registers.md docs/risqv-instructions.md \
+BUILT_FROM := CMakeLists.txt docs/figures.json docs/polymul-registers.md docs/risqv-instructions.md \
   $(shell find cmake cuda include otbn rtl src python -type f ! -name '*.pyc')
 C_FILES = $(shell find cuda include provider src python bench examples tests -name '*.[ch]' -o -name '*.cpp' \
   -o -name '*.cu' -o -name '*.cuh')
@@ -16,7 +16,7 @@ FUZZ_SECONDS ?= 600
 TWIDDLE_OPENSSL ?= $(CURDIR)/build/openssl
 PEER := build/peer
 
-.PHONY: run setup test test-full fuzz lint format generate footprints library gpu-check \
+.PHONY: run setup test test-host test-full fuzz lint format generate figures library gpu-check \
   bench-peers bench-leaks bench-provider bench-python clean
 
 run: setup
@@ -47,6 +47,9 @@ $(VENV)/extra-%: $(VENV)/created pyproject.toml
 test: setup $(EXTRAS)
 	$(PYTEST) -m "not full"
 
+test-host: setup $(VENV)/extra-test
+	$(PYTEST) -m "host and not full"
+
 test-full: setup $(EXTRAS)
 	$(PYTEST)
 
@@ -69,8 +72,9 @@ format: $(VENV)/extra-lint
 generate:
 	"$(PYTHON)" tools/generate.py
 
-footprints: setup $(VENV)/extra-mcu
-	"$(BIN)/python" tools/footprints.py
+figures: setup $(EXTRAS)
+	$(if $(PARTS),"$(BIN)/python" tools/measure.py $(PARTS))
+	cd tools && "$(BIN)/python" -m figures
 
 library: $(VENV)/extra-test
 	"$(BIN)/cmake" -S . -B build/library

@@ -5,17 +5,16 @@ kernel but the two that hash is straight code, and those loop once a permutation
 branch are counted. Bytes are counted under emulation, as the kernels load and store them.
 """
 
-import ctypes
-import re
-from pathlib import Path
+from collections.abc import Iterator
+
+from cuda_inspection import Controls, disassembly
 
 import twiddle
 from twiddle._algorithms import ML_KEM, Algorithm
-from twiddle.cli.terminal import print_table
+from twiddle.cli.terminal import print_tables
+from twiddle.papers.table import Table, joined
 from twiddle.targets import find_target
 from twiddle.targets.cuda import Cuda, build
-from twiddle.toolchain import nvcc
-from twiddle.toolchain.cache import run_tool
 
 # The SXM part, as NVIDIA publishes it: 132 multiprocessors, with 64 integer lanes each.
 INSTRUCTIONS_A_SECOND = 132 * 64 * 1.755e9
@@ -23,31 +22,6 @@ BYTES_A_SECOND = 3.35e12
 
 WARP = 32
 FOURTH_BLOCK = 1 - (1 - 0.0083) ** WARP  # the chance that some entry in a warp needs one
-
-
-class Controls(ctypes.Structure):
-    """cuda/emulated/controls.h"""
-
-    _fields_ = [
-        (name, ctypes.c_uint64)
-        for name in (
-            *("order", "memory_bytes", "major", "failing_call", "failure", "calls"),
-            *("bytes_moved", "shared_residue", "declassify"),
-        )
-    ]
-
-
-def dumped(library: Path, *options: str) -> str:
-    tool = nvcc.find("cuobjdump")
-    assert tool is not None, "cuobjdump is not installed"
-    return run_tool([str(tool), *options, str(library)], environment={"PATH": str(tool.parent)})
-
-
-def disassembly(library: Path, architecture: int) -> dict[str, list[str]]:
-    """The instructions of each kernel, by its mangled name."""
-    parts = dumped(library, "-sass", f"-arch=sm_{architecture}").split("Function : ")[1:]
-    pattern = r"^\s+/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\w+ )?(?!NOP)([A-Z][\w.]*)"
-    return {part.split()[0]: re.findall(pattern, part, re.MULTILINE) for part in parts}
 
 
 def instructions(kernels: dict[str, list[str]], algorithm: Algorithm) -> dict[str, float]:
@@ -87,19 +61,25 @@ def bytes_moved(algorithm: Algorithm, n: int = 64) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def tables() -> Iterator[Table]:
     kernels, rows = disassembly(build.native([90]), 90), []
     for algorithm in ML_KEM:
-        moved = bytes_moved(algorithm)
-        for op, count in instructions(kernels, algorithm).items():
-            bounds = (INSTRUCTIONS_A_SECOND / count / 1e6, BYTES_A_SECOND / moved[op] / 1e6)
-            rows.append(
-                [algorithm.name, op, *(f"{each:,.0f}" for each in (count, moved[op], *bounds))]
-            )
-    print("For one operation; then the millions a second that each would allow. An estimate.\n")
-    headings = ["algorithm", "op", "instructions", "bytes", "by instructions", "by bytes"]
-    print_table(headings, rows, text_columns=2)
+        counts, moved = instructions(kernels, algorithm).values(), bytes_moved(algorithm).values()
+        cells = (
+            (round(each / 1000) for each in counts),
+            (round(each / 1000, 1) for each in moved),
+            (round(INSTRUCTIONS_A_SECOND / each / 1e6) for each in counts),
+            (round(BYTES_A_SECOND / each / 1e6) for each in moved),
+        )
+        rows.append([algorithm.name, *map(joined, cells)])
+    headings = [
+        "Thousand instructions",
+        "Kilobytes",
+        "Millions a second, by instructions",
+        "By bytes",
+    ]
+    yield Table("Estimated, for keygen / encaps / decaps.", ["", *headings], rows, 1)
 
 
 if __name__ == "__main__":
-    main()
+    print_tables(tables())

@@ -122,13 +122,13 @@ static void compare(const char *name, void (*round)(mode, results *, double *)) 
         }
     }
     for (size_t how = 0; how < MODES; how++) {
-        printf("%-12s %-13s", name, labels[how]);
+        printf("%-11s | %-12s", name, labels[how]);
         for (size_t op = 0; op < OPERATIONS; op++) {
             if (how == PREPARED && op == KEYGEN) {
-                printf("%18s", "");
+                printf(" | %12s", "");
             } else {
-                printf("%8.0f ns %5.2fx", median(times[how][op], ROUNDS),
-                       median(ratios[how][op], ROUNDS));
+                printf(" | %5.2f (%4.1f)", median(ratios[how][op], ROUNDS),
+                       median(times[how][op], ROUNDS) / 1000);
             }
         }
         printf("\n");
@@ -136,10 +136,11 @@ static void compare(const char *name, void (*round)(mode, results *, double *)) 
 }
 
 int main(void) {
-    printf("Timed: medians of %d rounds of %d keys, on the %s kernels. Ratios are to AWS-LC's "
-           "single call.\n",
-           ROUNDS, ITEMS, twiddle_backend());
-    printf("%26s%18s%18s%18s\n", "", "keygen", "encaps", "decaps");
+    printf("Times faster than AWS-LC's single call, and microseconds. Timed on the %s kernels: "
+           "medians of %d rounds of %d keys.\n",
+           twiddle_backend(), ROUNDS, ITEMS);
+    printf("%-11s | %-12s | %12s | %12s | %12s\n", "Algorithm", "Call", "keygen", "encaps",
+           "decaps");
     compare("ML-KEM-512", round512);
     compare("ML-KEM-768", round768);
     compare("ML-KEM-1024", round1024);

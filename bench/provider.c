@@ -75,10 +75,9 @@ static void compare_operations(const char *name) {
             ns[op][2][round] = ns[op][0][round] / ns[op][1][round];
         }
     }
-    printf("%-15s", name);
+    printf("%-14s", name);
     for (size_t op = 0; op < OPERATIONS; op++) {
-        printf("%8.1f %6.1f %5.2fx", median(ns[op][0], ROUNDS) / 1000,
-               median(ns[op][1], ROUNDS) / 1000, median(ns[op][2], ROUNDS));
+        printf(" | %4.1f (%5.1f)", median(ns[op][2], ROUNDS), median(ns[op][1], ROUNDS) / 1000);
     }
     printf("\n");
 }
@@ -96,9 +95,10 @@ static void compare_handshakes(void) {
         }
         ns[turn % 3][turn / 3] = (now_ns() - start) / (double)ITEMS;
     }
-    printf("\nFull handshakes a second, with both ends on one thread:\n");
+    printf("\nFull TLS 1.3 handshakes in memory, with both ends on one thread.\n%-24s | A second\n",
+           "Group");
     for (size_t i = 0; i < 3; i++) {
-        printf("%-26s%6.0f\n", labels[i], 1e9 / median(ns[i], ROUNDS));
+        printf("%-24s | %8.0f\n", labels[i], 1e9 / median(ns[i], ROUNDS));
         SSL_CTX_free(tls[i]);
     }
 }
@@ -107,10 +107,10 @@ int main(int count, char **arguments) {
     require(count == 2 && open_library(&libraries[0], NULL) &&
                 open_library(&libraries[1], arguments[1]),
             "the module was not found");
-    printf(
-        "Timed with %s: medians of %d rounds of %d. Microseconds built in, ours, and the ratio.\n",
-        OpenSSL_version(OPENSSL_VERSION), ROUNDS, ITEMS);
-    printf("%37s%22s%22s\n", "keygen", "encaps", "decaps");
+    printf("Times faster than the ML-KEM built into OpenSSL %s, and our microseconds. Timed: "
+           "medians of %d rounds of %d.\n",
+           OpenSSL_version(OPENSSL_VERSION_STRING), ROUNDS, ITEMS);
+    printf("%-14s | %12s | %12s | %12s\n", "Algorithm", "keygen", "encaps", "decaps");
     compare_operations("ML-KEM-512");
     compare_operations("ML-KEM-768");
     compare_operations("ML-KEM-1024");

@@ -4,14 +4,18 @@ import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import cryptography
 import numpy as np
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
 import twiddle
+from twiddle.cli.terminal import print_tables
+from twiddle.papers.table import Table
 
 ROUNDS = 301
 KEYS = 16
@@ -48,8 +52,8 @@ def operations(
     }
 
 
-def key_objects() -> None:
-    print(f"Key objects, timed: medians of {ROUNDS} rounds of {KEYS} keys")
+def key_objects() -> Table:
+    rows = []
     peers: dict[str, Any] = {
         "ML-KEM-768": mlkem.MLKEM768PrivateKey,
         "ML-KEM-1024": mlkem.MLKEM1024PrivateKey,
@@ -59,16 +63,17 @@ def key_objects() -> None:
         ours = operations(
             partial(twiddle.KemPrivateKey.generate, alg), lambda result: result.ciphertext
         )
-        for name in ours:
-            slow, fast, ratio = compare(ROUNDS, theirs[name], ours[name])
-            print(
-                f"  {alg:12} {name}  cryptography {1e6 * slow / KEYS:6.1f} us  Twiddle "
-                f"{1e6 * fast / KEYS:5.1f} us  {ratio:5.2f}x"
-            )
+        ratios = (compare(ROUNDS, theirs[name], ours[name])[2] for name in ours)
+        rows.append([alg, *(f"{each:.1f}" for each in ratios)])
+    title = (
+        f"Key objects, times faster than those of cryptography {cryptography.__version__}, with "
+        f"their randomness. Timed: medians of {ROUNDS} rounds of {KEYS} keys."
+    )
+    return Table(title, ["", *ours], rows, 1)
 
 
-def threads() -> None:
-    print(f"ML-KEM-768 batches of {THREAD_ITEMS:,}, timed: medians of {THREAD_ROUNDS} rounds")
+def threads() -> Table:
+    rows = []
     kem = twiddle.Kem()
     ek, dk = kem.keygen_batch(THREAD_ITEMS)
     batches: dict[str, Callable[..., object]] = {
@@ -77,14 +82,12 @@ def threads() -> None:
         "decaps": partial(kem.decaps_batch, dk, kem.encaps_batch(ek).ciphertext),
     }
     for name, batch in batches.items():
-        one, two, ratio = compare(
-            THREAD_ROUNDS, partial(batch, threads=1), partial(batch, threads=2)
-        )
-        rates = f"one thread {THREAD_ITEMS / one:9,.0f}/s  two {THREAD_ITEMS / two:9,.0f}/s"
-        print(
-            f"  {name}  {rates}  {ratio:.2f}x  ({processors_busy(partial(batch, threads=2)):.2f} "
-            "processors busy)"
-        )
+        one, _, ratio = compare(THREAD_ROUNDS, partial(batch, threads=1), partial(batch, threads=2))
+        busy = processors_busy(partial(batch, threads=2))
+        rows.append([name, f"{THREAD_ITEMS / one:,.0f}", f"{ratio:.2f}", f"{busy:.2f}"])
+    title = f"ML-KEM-768 in batches of {THREAD_ITEMS:,}. Timed: medians of {THREAD_ROUNDS} rounds."
+    headings = ["", "A second, on one thread", "Times faster on two", "Processors busy"]
+    return Table(title, headings, rows, 1)
 
 
 def processors_busy(call: Callable[[], object]) -> float:
@@ -103,7 +106,7 @@ def peak_bytes() -> int:
     )
 
 
-def memory() -> None:
+def memory() -> str:
     kem = twiddle.Kem()
     before = peak_bytes()
     ek, dk = kem.keygen_batch(MILLION, threads=2)
@@ -113,13 +116,17 @@ def memory() -> None:
     if not np.array_equal(sent.shared_secret, received):
         sys.exit("error: the two sides disagree")
     arrays = sum(rows.nbytes for rows in (ek, dk, sent.ciphertext, sent.shared_secret, received))
-    print(
-        f"A million ML-KEM-768 exchanges: {arrays / 1e6:,.0f} MB of arrays, and "
-        f"{(grown - arrays) / 1e6:.0f} MB more"
+    return (
+        f"A million ML-KEM-768 exchanges take {arrays / 1e6:,.0f} MB of arrays, and "
+        f"{(grown - arrays) / 1e6:.0f} MB more."
     )
 
 
+def tables() -> Iterator[Table]:
+    taken = memory()  # first, while the peak is still low
+    yield key_objects()
+    yield replace(threads(), notes=[taken])
+
+
 if __name__ == "__main__":
-    memory()  # first, while the peak is still low
-    key_objects()
-    threads()
+    print_tables(tables())

@@ -1,18 +1,17 @@
-"""Our core beside CV32E40P under one flow, and what each of our own instructions saves and costs.
+"""Our core beside CV32E40P, and what each of our own instructions saves and costs."""
 
-With --fmax it also places and routes CV32E40P and our base core.
-"""
-
-import sys
 from collections import Counter
+from collections.abc import Iterator
 
 import cv32e40p
 
 from twiddle._algorithms import DEFAULT, find_algorithm
+from twiddle.cli.terminal import print_tables
+from twiddle.papers.table import Table, joined
 from twiddle.targets import Operation, host
 from twiddle.targets.firmware.machine import operate
 from twiddle.targets.risqv import Core, simulation
-from twiddle.targets.risqv.variants import TOP, VARIANTS
+from twiddle.targets.risqv.variants import PLACER, TOP, VARIANTS
 from twiddle.targets.workload import MAIN_OPERATIONS, Workload
 from twiddle.toolchain import sources, synthesis
 
@@ -29,7 +28,8 @@ KERNELS = {
 }
 
 
-def cycles_beside_cv32e40p() -> None:
+def cycles_beside_cv32e40p() -> Table:
+    rows = []
     ours, workload, case = CORES["risqv:off"], Workload(ALGORITHM, host.portable()), range(1)
     theirs = simulation.model(cv32e40p.rtl(), {})
     for operation in MAIN_OPERATIONS:
@@ -41,7 +41,9 @@ def cycles_beside_cv32e40p() -> None:
             )
             workload.verify(ours.name, operation, outputs, case)
             counts.append(core.status.cycles)
-        print(f"{operation.label}: {counts[0]:,} cycles on risqv:off, {counts[1]:,} on CV32E40P")
+        rows.append([operation.label, *(f"{each:,}" for each in counts)])
+    title = f"Cycles of one program for {ALGORITHM.name}, counted by RTL simulation."
+    return Table(title, ["", "`risqv:off`", "The real CV32E40P"], rows, 1)
 
 
 def _spent(target: str, operation: Operation) -> Counter[str]:
@@ -54,24 +56,33 @@ def _luts(top: str, **parameters: int) -> float:
     return synthesis.area(top, parameters, sources.rtl("risqv"))["lut"]
 
 
-def our_instructions() -> None:
+def savings() -> list[list[str]]:
     saved = [_spent("risqv", each) - _spent("risqv:plus", each) for each in MAIN_OPERATIONS]
-    for i, (name, kernels) in enumerate(KERNELS.items()):
-        if name == "pq.mul_cross":
-            luts = _luts("twiddle_pq_ntt", Cross=1) - _luts("twiddle_pq_ntt", Cross=0)
-        else:
-            luts = _luts("twiddle_pq_fields", Ops=1 << i)
-        cycles = " / ".join(f"{sum(each[f'twiddle_{k}'] for k in kernels):,}" for each in saved)
-        print(f"{name}: saves {cycles} cycles of {ALGORITHM.name}, and takes {luts} LUTs by itself")
+    return [
+        [f"`{name}`", joined(sum(each[f"twiddle_{k}"] for k in kernels) for each in saved)]
+        for name, kernels in KERNELS.items()
+    ]
+
+
+def our_instructions() -> Table:
+    luts = [_luts("twiddle_pq_fields", Ops=1 << i) for i in range(len(KERNELS) - 1)]
+    luts.append(_luts("twiddle_pq_ntt", Cross=1) - _luts("twiddle_pq_ntt", Cross=0))
+    title = (
+        f"What each of our instructions saves in its kernels of {ALGORITHM.name}, by RTL "
+        "simulation, and the estimated area of its datapath alone."
+    )
+    rows = [[*row, joined([area])] for row, area in zip(savings(), luts, strict=True)]
+    return Table(title, ["", "Cycles saved: keygen / encaps / decaps", "LUTs"], rows, 1)
+
+
+def cv32e40p_area(*, fmax: bool) -> dict[str, object]:
+    return synthesis.figures("risqv", TOP, {}, fmax=fmax, placer=PLACER, rtl=cv32e40p.rtl())
+
+
+def tables() -> Iterator[Table]:
+    yield cycles_beside_cv32e40p()
+    yield our_instructions()
 
 
 if __name__ == "__main__":
-    print("Cycles are counted by RTL simulation. Area and clock are estimated.")
-    cycles_beside_cv32e40p()
-    our_instructions()
-    for title, parameters, rtl in (
-        ("CV32E40P", {}, cv32e40p.rtl()),
-        ("risqv:off", CORES["risqv:off"].variant.parameters, None),
-    ):
-        figures = synthesis.figures("risqv", TOP, parameters, fmax="--fmax" in sys.argv, rtl=rtl)
-        print(f"{title}: {', '.join(f'{figures[key]} {key}' for key in figures if key != 'tools')}")
+    print_tables(tables())

@@ -2,13 +2,15 @@
 faster."""
 
 import ctypes
-import os
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from twiddle.toolchain import sources
-from twiddle.toolchain.cache import run_tool
+from twiddle.cli.terminal import print_tables
+from twiddle.papers.table import Table
+from twiddle.toolchain import host_compilers, sources
+from twiddle.toolchain.running import run_tool
 
 WAYS = {"Toom-Cook and Karatsuba": "saber_toom", "NTT and CRT": "saber_crt"}
 ROUNDS = 2000
@@ -41,7 +43,7 @@ def microseconds(way: str, folder: Path) -> float:
     )
     run_tool(
         [
-            os.environ.get("CC", "cc"),
+            *host_compilers.cc(),
             "-O3",
             "-shared",
             "-fPIC",
@@ -60,8 +62,14 @@ def microseconds(way: str, folder: Path) -> float:
     return min(times) / ROUNDS * 1e6
 
 
-if __name__ == "__main__":
-    print("Saber's matrix times its vector, timed on one thread:")
-    for title, way in WAYS.items():
+def tables() -> Iterator[Table]:
+    cells = []
+    for way in WAYS.values():
         with tempfile.TemporaryDirectory() as folder:
-            print(f"{microseconds(way, Path(folder)):8.1f} µs  {title}")
+            cells.append(f"{microseconds(way, Path(folder)):.1f}")
+    title = "Microseconds for Saber's matrix times its vector, timed on one thread."
+    yield Table(title, ["", *WAYS], [["`host`", *cells]], 1)
+
+
+if __name__ == "__main__":
+    print_tables(tables())

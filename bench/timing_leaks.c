@@ -163,7 +163,8 @@ int main(int count, char **arguments) {
     const long samples = count > 1 ? strtol(arguments[1], NULL, 10) : 500000;
     int failed = 0;
     require(samples >= BATCH, "the number of samples must be at least 200");
-    printf("ML-KEM-768, %ld timed calls each. |t| over %.1f is a leak.\n", samples, THRESHOLD);
+    printf("ML-KEM-768, with %ld timed calls each. A t over %.1f is a leak.\n", samples, THRESHOLD);
+    printf("%-8s | %-40s | %6s | Leak\n", "Kernels", "Experiment", "t");
 
     for (size_t backend = 0; (calls = twiddle_backends[backend]) != NULL; backend++) {
         uint8_t seed[64];
@@ -176,8 +177,8 @@ int main(int count, char **arguments) {
                 "the key was refused");
         for (size_t i = 0; i < sizeof EXPERIMENTS / sizeof *EXPERIMENTS; i++) {
             const double t = largest_t(i, samples);
-            printf("%-9s %-42s %7.1f  %s\n", calls->name, EXPERIMENTS[i].name, t,
-                   t > THRESHOLD ? "LEAK" : "none found");
+            printf("%-8s | %-40s | %6.1f | %s\n", calls->name, EXPERIMENTS[i].name, t,
+                   t > THRESHOLD ? "FOUND" : "none");
             failed |= (t > THRESHOLD) != (EXPERIMENTS[i].operate == leaky_decaps);
         }
     }

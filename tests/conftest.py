@@ -4,7 +4,24 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import NO_GPU, TARGETS, available  # noqa: E402
+from support import HOSTS, NO_GPU, TARGETS, available  # noqa: E402
+
+HOST_MODULES = (
+    "accumulated acvp_command batch cache cli files interop kem key_commands key_reading keys "
+    "layers legacy public_names report ring vectors"
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    others = tuple({each.name.partition(":")[0] for each in TARGETS} - set(HOSTS))
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        names = (getattr(each, "name", each) for each in values)
+        elsewhere = any(isinstance(each, str) and each.startswith(others) for each in names)
+        plain = not elsewhere and not item.get_closest_marker("beyond_host")
+        if plain and item.path.stem.removeprefix("test_") in HOST_MODULES.split():
+            item.add_marker(pytest.mark.host)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -32,7 +49,7 @@ def target(request):
     return available(request.param.name)
 
 
-@pytest.fixture(params=["host", "host:avx2", "host:portable"])
+@pytest.fixture(params=HOSTS)
 def host(request):
     """The targets that are fast enough for thousands of runs."""
     return available(request.param)

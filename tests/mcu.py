@@ -2,19 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-import support
+from firmware import available
 from support import TARGETS, tool
-from twiddle.targets import find_target
 from twiddle.targets.firmware.build import Firmware
 from twiddle.targets.mcu import Microcontroller
 from twiddle.toolchain import cross
 
 NAMES = [each.name for each in TARGETS if isinstance(each, Microcontroller)]
 COMPILERS = ["clang", "gcc"]
-
-
-def available(name):
-    return find_target(support.available(name))
 
 
 def compiler(name, architecture):

@@ -4,10 +4,9 @@ import tempfile
 from pathlib import Path
 
 import mcu
-import support
+from firmware import available
 from support import ROOT, TARGETS
 from twiddle._algorithms import find_algorithm
-from twiddle.targets import find_target
 from twiddle.targets.risqv import Core
 from twiddle.targets.risqv.variants import ARCHITECTURE
 from twiddle.toolchain import cross
@@ -15,10 +14,6 @@ from twiddle.toolchain import cross
 NAMES = [each.name for each in TARGETS if isinstance(each, Core)]
 CODE, DATA, DATA_BYTES = 0x8000_0000, 0x8004_0000, 4096
 DEVICES = 0x1000_0000
-
-
-def available(name):
-    return find_target(support.available(name))
 
 
 def linked(text, suffix=".S", compiler=None, flags=("-march=rv32imfc_zicsr_zifencei",)):

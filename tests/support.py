@@ -22,6 +22,7 @@ from twiddle.toolchain.sources import write_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = all_targets()
+HOSTS = ["host", "host:avx2", "host:portable"]
 Q = 3329
 NO_GPU = "no NVIDIA GPU"
 
@@ -92,6 +93,10 @@ def swept(values, *usual):
 
 def stream(label, size):
     return hashlib.shake_128(label.encode()).digest(size)
+
+
+def rows(label, n, width):
+    return np.frombuffer(stream(label, n * width), np.uint8).reshape(n, width).copy()
 
 
 def as_rows(values):

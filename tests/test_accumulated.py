@@ -61,7 +61,7 @@ def test_ten_thousand_runs(host, alg, calls):
 @pytest.mark.parametrize("million", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_every_digest_of_the_edge_file(host, alg, million):
     listed = json.loads(vectors("edge.json").read_text())["accumulated"]["digests"]
-    for runs in [1_000_000] if million else [100, 1000, 10_000]:
+    for runs in [10_000, 1_000_000] if million else [100, 1000]:
         expected = {
             entry["variant"]: entry["digest"]
             for entry in listed

@@ -41,6 +41,7 @@ def test_nists_files_pass(name, count):
     assert command("acvp", path).stdout == f"host passed {count} tests.\n"
 
 
+@pytest.mark.beyond_host
 def test_a_prompt_gets_the_response_in_the_same_envelope():
     assert json.loads(command("acvp", "-", input=json.dumps(PROMPT)).stdout) == RESPONSE
     envelope = {"acvVersion": "1.0"}

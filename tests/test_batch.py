@@ -6,14 +6,10 @@ import numpy as np
 import pytest
 
 import twiddle
-from support import stream
+from support import rows
 from twiddle.targets import Operation, Target, find_target
 
 CHUNK = Target.chunk
-
-
-def rows(label, n, width):
-    return np.frombuffer(stream(label, n * width), np.uint8).reshape(n, width)
 
 
 @pytest.mark.parametrize("n", [0, 1, 2, 3, 4, 5, 7, 8, 9])

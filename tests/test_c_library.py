@@ -2,10 +2,11 @@
 
 import subprocess
 from functools import cache
+from itertools import product
 
 import pytest
 
-from support import ROOT, Case, compile_folder, export, run, tool
+from support import HOSTS, ROOT, Case, available, compile_folder, export, run, swept, tool
 from twiddle._algorithms import ALGORITHMS
 from twiddle.targets import find_target
 
@@ -28,8 +29,16 @@ def known_cases(bits):
     return b"".join(getattr(case, name) for name in names for case in cases)
 
 
-@pytest.mark.parametrize("sanitizer", SANITIZERS)
-def test_every_public_function(tmp_path, host, sanitizer):
+USUAL = [
+    ("host", "address and undefined"),
+    ("host", "thread"),
+    ("host:portable", "clang's undefined"),
+]
+
+
+@pytest.mark.parametrize("build", swept(product(HOSTS, SANITIZERS), *USUAL), ids=" ".join)
+def test_every_public_function(tmp_path, build):
+    host, sanitizer = available(build[0]), build[1]
     name, *flags = SANITIZERS[sanitizer]
     compiler = [tool(name), *flags]
     (tmp_path / "probe.c").write_text("int main(void) { return 0; }")

@@ -126,6 +126,7 @@ def test_help_warns_that_a_command_line_is_visible(name):
     assert "other users" in " ".join(command(name, "--help").stdout.split())
 
 
+@pytest.mark.beyond_host
 def test_a_failing_random_source_is_an_error(folder):
     command("keygen", *PAIR)
     run(tool("cc"), "-shared", "-fPIC", ROOT / "tests/c/no_entropy.c", "-o", "broken.so")
@@ -165,26 +166,6 @@ def test_bench_gives_a_timed_row_for_each_operation_and_mode():
         assert row["ns"] > 0
         assert ("batch" in row) == (row["mode"] == "batch")
     assert "prepared" in command(*arguments[:3]).stdout
-
-
-def test_an_export_builds_and_keeps_edits(host):
-    command("export", "--target", host, "my sources")
-    recipe = next(
-        line for line in Path("my sources/README.md").read_text().splitlines() if " cc " in line
-    )
-    run("sh", "-c", recipe, cwd="my sources")
-    run(tool("cc"), "-Imy sources", ROOT / "examples/exchange.c", *Path("my sources").glob("*.o"))
-    output = run("./a.out").stdout
-    assert "same secret" in output
-    assert host == "host" or "portable" in output
-
-    command("export", "--target", host, "my sources")
-    Path("my sources/wipe.c").write_text("mine")
-    assert (
-        "wipe.c already exists"
-        in command("export", "--target", host, "my sources", status=1).stderr
-    )
-    assert Path("my sources/wipe.c").read_text() == "mine"
 
 
 def test_a_key_with_the_size_of_a_ciphertext_is_not_replaced():

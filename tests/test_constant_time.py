@@ -83,7 +83,7 @@ def residue(folder, *compiler):
     return [line for line in lines if line[2] != "0"]
 
 
-@pytest.mark.parametrize("level", ["-O2", "-O3"])
+@pytest.mark.parametrize("level", swept(["-O2", "-O3"], "-O3"))
 @pytest.mark.parametrize("name", ["gcc", "clang"])
 def test_no_secret_stays_on_the_stack(tmp_path, name, level):
     assert residue(export("host", tmp_path), tool(name), level) == []

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from cuda_bound import disassembly, dumped
+from cuda_inspection import disassembly, dumped
 
 from support import NO_GPU, ROOT, available, command, run, swept, tool
 from twiddle._algorithms import KYBER, ML_KEM

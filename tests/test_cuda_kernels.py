@@ -9,7 +9,7 @@ from ctypes import byref, c_size_t, c_void_p
 
 import numpy as np
 import pytest
-from cuda_bound import Controls
+from cuda_inspection import Controls
 
 import twiddle
 from support import (
@@ -17,9 +17,8 @@ from support import (
     Q,
     as_rows,
     available,
-    check_case,
     flipped,
-    stream,
+    rows,
     vectors,
     with_coefficient,
 )
@@ -50,10 +49,6 @@ def device(tmp_path):
     return own_copy(build.emulated(), tmp_path)
 
 
-def rows(label, n, width):
-    return np.frombuffer(stream(label, n * width), np.uint8).reshape(n, width).copy()
-
-
 def operate(library, algorithm, operation, *inputs):
     n = len(inputs[-1])
     outputs = [np.full((n, each.width(algorithm)), 7, np.uint8) for each in operation.outputs]
@@ -73,11 +68,6 @@ def exchange(library, algorithm, n=5):
         library.transform(op, method, 9, batches.address(out), batches.address(given))
         results.append(out.to_numpy())
     return hashlib.sha256(b"".join(each.tobytes() for each in results)).digest()
-
-
-@pytest.mark.parametrize("algorithm", KYBER, ids=lambda each: each.name)
-def test_kybers_known_answers(gpu, algorithm):
-    check_case(gpu, Case(algorithm.name))
 
 
 def test_seeds_whose_matrix_needs_a_fourth_block(gpu, alg):

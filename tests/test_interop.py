@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import twiddle
-from support import reference
-from twiddle._algorithms import find_algorithm
+from support import exchange, reference
+from twiddle._algorithms import ALGORITHMS, find_algorithm
 from twiddle.targets import workload
 
 THEIRS = {"ML-KEM-768": mlkem.MLKEM768PrivateKey, "ML-KEM-1024": mlkem.MLKEM1024PrivateKey}
@@ -63,12 +63,11 @@ def test_key_files_are_those_of_cryptography(alg, format):
     assert key.decapsulate(ct) == ss
 
 
-def test_the_benchmarks_known_answers_are_those_of_kyber_py(alg):
-    cases = []
-    for i in range(workload.CASES):
-        seed, coins = workload.case_inputs(find_algorithm(alg), i)
-        ek, dk = reference(alg).key_derive(seed)
-        ss, ct = reference(alg)._encaps_internal(ek, coins)
-        cases.append((ek, dk, ct, ss))
+@pytest.mark.parametrize("name", [each.name for each in ALGORITHMS])
+def test_the_benchmarks_known_answers(name):
+    cases = [
+        exchange(name, *workload.case_inputs(find_algorithm(name), i))
+        for i in range(workload.CASES)
+    ]
     columns = b"".join(b"".join(column) for column in zip(*cases, strict=True))
-    assert hashlib.sha256(columns).hexdigest() == workload.DIGESTS[alg]
+    assert hashlib.sha256(columns).hexdigest() == workload.DIGESTS[name]

@@ -5,25 +5,44 @@ import hashlib
 import pytest
 
 import twiddle
-from support import Case, Q, flipped, operate, reference, rejection_secret, with_coefficient
+from support import (
+    NO_GPU,
+    TARGETS,
+    Case,
+    Q,
+    available,
+    check_case,
+    flipped,
+    operate,
+    reference,
+    rejection_secret,
+    with_coefficient,
+)
 from twiddle import _native
 from twiddle._algorithms import find_algorithm
 from twiddle.targets import Operation, find_target
 from twiddle.targets.workload import Workload
 
 
-def test_known_answers(target, alg):
-    case, kem = Case(alg), twiddle.Kem(alg, target)
-    assert kem.keygen(seed=case.seed) == (case.ek, case.dk)
-    sent = kem.encaps(case.ek, coins=case.coins)
-    assert (sent.ciphertext, sent.shared_secret) == (case.ct, case.ss)
-    assert kem.decaps(case.dk, case.ct) == case.ss
+@pytest.mark.parametrize(
+    ("target", "alg"), [(each.name, alg.name) for each in TARGETS for alg in each.algorithms]
+)
+def test_known_answers_and_the_rejection_secret(target, alg):
+    check_case(available(target), Case(alg))
 
 
-def test_tampered_ciphertext_gives_the_rejection_secret(target, alg):
-    case = Case(alg)
-    ct = flipped(case.ct, -1)
-    assert twiddle.Kem(alg, target).decaps(case.dk, ct) == rejection_secret(case.dk, ct)
+@pytest.mark.beyond_host
+def test_keys_pass_round_a_ring_of_the_targets():
+    """Each makes a key, encapsulates to that of the one before, and decapsulates for the one
+    before that."""
+    alg = "ML-KEM-768"
+    ring = [available(each.name) for each in TARGETS if NO_GPU not in (each.missing() or "")]
+    for i in range(len(ring)):
+        maker, sender, receiver = (twiddle.Kem(alg, ring[i - step]) for step in (2, 1, 0))
+        case = Case(alg, f"ring {i}")
+        ek, dk = maker.keygen(seed=case.seed)
+        sent = sender.encaps(ek, coins=case.coins)
+        assert receiver.decaps(dk, sent.ciphertext) == sent.shared_secret == case.ss
 
 
 def test_every_byte_of_the_ciphertext_is_compared(host, alg):

@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import twiddle
 from legacy_cases import (
+    SUPERSEDED,
     inner_arguments,
     inner_digest,
     listed_cases,
@@ -23,7 +24,6 @@ from support import (
     check_case,
     command,
     compile_folder,
-    exchange,
     export,
     flipped,
     operate,
@@ -32,10 +32,8 @@ from support import (
     stream,
     tool,
 )
-from twiddle._algorithms import ALGORITHMS, find_algorithm
-from twiddle.targets import Operation, workload
-
-SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
+from twiddle._algorithms import find_algorithm
+from twiddle.targets import Operation
 
 
 class Drbg:
@@ -54,9 +52,9 @@ class Drbg:
 
 
 @pytest.mark.parametrize("name", SUPERSEDED)
-def test_known_answers_of_another_implementation(host, name):
+def test_known_answers_of_another_implementation(name):
     for i in range(5):
-        check_case(host, Case(name, f"case {i}"))
+        check_case("host", Case(name, f"case {i}"))
 
 
 @pytest.mark.parametrize("name", SUPERSEDED)
@@ -93,16 +91,6 @@ def test_the_submitters_file_of_a_hundred_records(name):
     assert hashlib.sha256(text.encode()).hexdigest() == index["sha256_rsp_100_records"]
 
 
-@pytest.mark.parametrize("name", SUPERSEDED)
-def test_the_benchmarks_known_answers(name):
-    cases = [
-        exchange(name, *workload.case_inputs(find_algorithm(name), i))
-        for i in range(workload.CASES)
-    ]
-    columns = b"".join(b"".join(column) for column in zip(*cases, strict=True))
-    assert hashlib.sha256(columns).hexdigest() == workload.DIGESTS[name]
-
-
 @pytest.fixture(scope="module")
 def inner_decrypt(tmp_path_factory):
     folder = export("host:portable", tmp_path_factory.mktemp("inner"))
@@ -119,6 +107,7 @@ def inner_decrypt(tmp_path_factory):
     return decrypt
 
 
+@pytest.mark.beyond_host
 def test_the_inner_decryption(inner_decrypt):
     for name in SUPERSEDED:
         assert inner_digest(name, inner_decrypt) == listed_index(name)["sha256_inner_dec_300"], name

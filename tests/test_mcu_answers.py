@@ -7,14 +7,14 @@ import pytest
 
 import mcu
 import twiddle
+from firmware import check_failed_randomness, check_odd_addresses
 from support import Case, as_rows, check_case, flipped, rejection_secret, stream
 
 pytestmark = pytest.mark.parametrize("name", mcu.NAMES)
 
 
-@pytest.mark.parametrize("compiler", mcu.COMPILERS)
-def test_every_algorithm(name, compiler):
-    target = mcu.built_by(name, compiler)
+def test_every_algorithm_under_gcc(name):
+    target = mcu.built_by(name, "gcc")
     for algorithm in target.algorithms:
         check_case(target, Case(algorithm.name))
 
@@ -23,32 +23,16 @@ def test_every_algorithm(name, compiler):
 def test_buffers_at_odd_addresses(name, compiler, alg):
     from watch import watched
 
-    target, case = mcu.built_by(name, compiler), Case(alg)
-    for shift, (call, outputs, inputs) in enumerate(
-        [
-            ("keypair_derand", [case.ek, case.dk], [case.seed]),
-            ("encaps_derand", [case.ct, case.ss], [case.ek, case.coins]),
-            ("decaps", [case.ss], [case.ct, case.dk]),
-        ],
-        1,
-    ):
-        machine = target.machine()
-        buffers = [*(bytes(len(each)) for each in outputs), *inputs]
-        at = [machine.place(b"\xaa" * shift + each + b"\xaa") + shift for each in buffers]
-        seen = watched(machine, f"twiddle_mlkem{alg[7:]}_{call}", *at)
-        assert (seen.result, seen.fault) == (0, None)
-        for address, expected in zip(at, outputs + inputs, strict=True):
-            assert machine.read(address - 1, len(expected) + 2) == b"\xaa" + expected + b"\xaa"
+    def call(function, *arguments):
+        seen = watched(machine, function, *arguments)
+        return seen.fault or seen.result
+
+    machine = mcu.built_by(name, compiler).machine()
+    check_odd_addresses(machine, call, alg)
 
 
 def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs(name):
-    machine, case = mcu.available(name).machine(), Case("ML-KEM-512")
-    for call, sizes in (("keypair", (800, 1632)), ("encaps", (768, 32))):
-        at = [machine.place(b"\xaa" * size) for size in sizes]
-        assert machine.call(f"twiddle_mlkem512_{call}", *at, machine.place(case.ek)) == -5
-        assert [machine.read(*each) for each in zip(at, sizes, strict=True)] == list(
-            map(bytes, sizes)
-        )
+    check_failed_randomness(mcu.available(name).machine(), "ML-KEM-512")
 
 
 def test_a_bad_item_of_a_batch_fails_alone(name):

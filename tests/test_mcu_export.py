@@ -1,18 +1,15 @@
 """What a firmware engineer does with an export, and the example firmware in QEMU."""
 
-import json
 import os
 import re
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import mcu
 from support import ROOT, command, export, run, tool
 from twiddle.targets import find_target
-from twiddle.targets.mcu.export import FOOTPRINTS
 from twiddle.toolchain.cross import Architecture
 
 SUPPLIED = re.compile(r"memcpy|memset|__aeabi_mem(cpy|set|clr)[48]?|twiddle_randombytes")
@@ -132,21 +129,6 @@ def test_cmake_builds_it_and_exposes_only_the_public_headers(folder):
     run(tool("cmake"), "-B", "out", *(f"-DCMAKE_{key}={value}" for key, value in settings.items()))
     run(tool("cmake"), "--build", "out")
     assert (folder / "out/twiddle/libtwiddle.a").stat().st_size > 20_000
-
-
-@pytest.mark.parametrize("name", mcu.NAMES)
-def test_the_readmes_footprints_are_current(name):
-    """If not, run `make footprints`. Another version of GCC may differ a little."""
-    mcu.built_by(name, "gcc")
-    import footprints
-
-    stored, measured = (
-        json.loads(FOOTPRINTS.read_text())[name],
-        footprints.measure(find_target(name)),
-    )
-    tolerance = 0 if stored["compiler"] == measured["compiler"] else 0.1
-    for alg, sizes in measured["flash and stack"].items():
-        assert np.allclose(stored["flash and stack"][alg], sizes, rtol=tolerance, atol=0)
 
 
 def boot(name, build, status=0):

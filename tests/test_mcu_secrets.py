@@ -7,14 +7,14 @@ import pytest
 
 import mcu
 from ring_model import decode
-from support import Case, Q, flipped, run, stream, swept, tool, with_coefficient
+from support import Case, Q, run, stream, swept, tool, with_coefficient
 from twiddle._algorithms import find_algorithm
-from twiddle.targets import Operation
 
 pytest.importorskip("unicorn")
 
 import unicorn
 
+from firmware import secret_variants
 from twiddle.targets.firmware.machine import operate
 from watch import watched
 
@@ -41,18 +41,7 @@ def observe(target, alg, operation, *inputs):
 
 def runs_with_other_secrets(target, alg):
     """For each operation, runs that differ in all that is secret."""
-    case = Case(alg)
-    size = len(case.ek) - 32
-    other_dk = stream("s", size) + case.dk[size:-32] + stream("z", 32)
-    for operation, variants in {
-        Operation.KEYGEN: [(case.seed,), (stream("other", 64),)],
-        Operation.ENCAPS: [(case.ek, case.coins), (case.ek, bytes(32))],
-        Operation.DECAPS: [
-            (case.dk, case.ct),
-            (case.dk, flipped(case.ct, 0)),
-            (other_dk, stream("ct", len(case.ct))),
-        ],
-    }.items():
+    for operation, variants in secret_variants(alg).items():
         runs, outputs = zip(
             *(observe(target, alg, operation, *each) for each in variants), strict=True
         )

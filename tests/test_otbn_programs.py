@@ -75,15 +75,19 @@ def call(name, routine, *inputs, times=1, size=512):
     return run.get("out", times * size)
 
 
+def is_signed(name):
+    return TRANSFORMS[find_target(name).kernels][1].signed
+
+
 def coefficients(name, data):
-    return np.frombuffer(data, "<i2" if name == "otbn" else "<u2").astype(np.int64)
+    return np.frombuffer(data, "<i2" if is_signed(name) else "<u2").astype(np.int64)
 
 
 @BOTH
 @pytest.mark.parametrize("bits", [1, 4, 5, 10, 11, 12])
 def test_packing_is_exact_for_every_residue_at_both_ends_of_its_range(name, bits):
-    most = 8 * Q if bits < 12 else 2**15 - 1 if name == "otbn" else 2**16 - 1
-    for start in (most - 4095, -most if name == "otbn" else 0):
+    most = 8 * Q if bits < 12 else 2**15 - 1 if is_signed(name) else 2**16 - 1
+    for start in (most - 4095, -most if is_signed(name) else 0):
         x = np.arange(start, start + 4096)
         fields = x % Q if bits == 12 else ring_model.compress(x, bits)
         routine = "encode" if bits == 12 else f"compress{bits}"

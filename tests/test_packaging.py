@@ -11,11 +11,13 @@ import sysconfig
 import threading
 import venv
 from importlib import metadata
+from pathlib import Path
 
 import pytest
 
 import twiddle
-from support import ROOT, Case, export, flipped, run, tool
+from support import HOSTS, ROOT, Case, available, command, export, flipped, run, swept, tool
+from twiddle.targets import find_target
 
 EXAMPLE = ROOT / "examples/exchange.c"
 HYBRID = ROOT / "examples/hybrid.py"
@@ -92,7 +94,7 @@ def test_the_installed_library_is_constant_time(prefix, folder):
     assert "portable" in run(valgrind, "-q", "--error-exitcode=99", "./a.out").stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", swept(["wheel", "git"], "wheel"))
 def test_the_commands_work_when_installed_outside_the_checkout(folder, source):
     """Offline: the new environment borrows this one's dependencies, but not its Twiddle."""
     copy = folder / "checkout"
@@ -188,3 +190,25 @@ def test_the_hybrid_client_notices_a_bad_ciphertext():
         with pytest.raises(ConnectionError, match="different key"):
             example["client"](near)
         server.join()
+
+
+@pytest.mark.parametrize("host", swept(HOSTS, "host"))
+def test_an_export_builds_and_keeps_edits(folder, host):
+    available(host)
+    command("export", "--target", host, "my sources")
+    recipe = next(
+        line for line in Path("my sources/README.md").read_text().splitlines() if " cc " in line
+    )
+    run("sh", "-c", recipe, cwd="my sources")
+    run(tool("cc"), "-Imy sources", ROOT / "examples/exchange.c", *Path("my sources").glob("*.o"))
+    output = run("./a.out").stdout
+    assert "same secret" in output
+    assert find_target(host).backend in output
+
+    command("export", "--target", host, "my sources")
+    Path("my sources/wipe.c").write_text("mine")
+    assert (
+        "wipe.c already exists"
+        in command("export", "--target", host, "my sources", status=1).stderr
+    )
+    assert Path("my sources/wipe.c").read_text() == "mine"

@@ -107,6 +107,7 @@ def synth(*arguments):
     return json.loads(command("synth", "--json", "--target", *arguments).stdout)
 
 
+@pytest.mark.full
 def test_a_kyber_only_build_infers_dsp_and_block_ram():
     figures = synth("polymul:1,n=256,bits=12")
     assert 0 < figures["dsp"] < 8

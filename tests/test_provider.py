@@ -34,7 +34,7 @@ PAGE_REQUEST = "GET / HTTP/1.0\r\n\r\n"
 
 
 def documented(language):
-    return re.search(f"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+    return re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,14 @@ class OpenSSL:
         plain = {k: v for k, v in os.environ.items() if "proxy" not in k.lower()}
         if self.modules is None:
             return plain | {"OPENSSL_CONF": os.devnull}
-        text = documented("ini").replace("/usr/local/lib/ossl-modules", str(self.modules))
         path = Path(f"{self.prefix.name}-{self.preferred}.cnf").absolute()
         if not path.exists():
-            text = text.replace("?provider=twiddle", f"?provider={self.preferred}")
-            path.write_text(f"{text}[none]\n")  # for a certificate's extensions
+            said = run(self.prefix / "bin/openssl", "version", "-v", "-d").stdout
+            is_old = re.match(r"OpenSSL 3\.[0-4]\.", said)
+            text = "".join(documented("ini")[: 2 if is_old else 1])
+            text = text.replace("/usr/lib/ssl", said.split('"')[1])
+            text = text.replace("/usr/local/lib/ossl-modules", str(self.modules))
+            path.write_text(text.replace("?provider=twiddle", f"?provider={self.preferred}"))
         return plain | {"OPENSSL_CONF": str(path)}
 
     def __call__(self, *arguments, **options):
@@ -60,7 +63,8 @@ class OpenSSL:
 
     def server(self, groups):
         options = ["-www", "-quiet", "-cert", "certificate.pem", "-key", "key.pem"]
-        options += ["-groups", ":".join(groups), "-accept", f"{HOST}:{(port := tls.free_port())}"]
+        options += ["-groups", ":".join(groups)] * bool(groups)
+        options += ["-accept", f"{HOST}:{(port := tls.free_port())}"]
         program = self.prefix / "bin/openssl"
         return tls.serving(port, program, "s_server", *options, env=self.environment)
 
@@ -162,6 +166,16 @@ def test_a_hello_retry_request_in_both_roles(ours, name):
         assert seen[-1] == Hello(wanted, "resumed")
 
 
+def test_the_configuration_keeps_the_usual_groups_and_a_new_servers_preference():
+    plain = OpenSSL(new_openssl())
+    assert hellos(with_provider("new"), [], plain, ["X25519", HYBRIDS[0]])[0] == Hello(
+        HYBRIDS[0], "retry"
+    )
+    with with_provider("system").server([]) as port:
+        for group in ("P-521", "X448", *HYBRIDS):
+            assert "HTTP/1.0 200" in plain.fetch(port, [group])
+
+
 def test_nginx_serves_curl_and_python_with_only_configuration_changed(folder):
     system, port, nginx = with_provider("system"), tls.free_port(), tool("nginx")
     temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -172,7 +186,7 @@ def test_nginx_serves_curl_and_python_with_only_configuration_changed(folder):
             server {{
                 listen {HOST}:{port} ssl;
                 ssl_certificate certificate.pem; ssl_certificate_key key.pem;
-                {documented("nginx")}
+                {documented("nginx")[0]}
                 return 200 "a page";
             }}
         }}""")
@@ -291,7 +305,7 @@ def test_key_files_and_other_algorithms_work_beside_the_built_in(preferred):
         assert openssl("pkeyutl", "-decap", "-inkey", form, "-in", "ct", text=False) == case.ss
 
     openssl("genpkey", "-algorithm", "ML-DSA-44", "-out", "signer.pem")
-    subject = ("-subj", "/CN=kem", "-force_pubkey", "kem.pub", "-extensions", "none")
+    subject = ("-subj", "/CN=kem", "-force_pubkey", "kem.pub")
     openssl("x509", "-new", "-key", "signer.pem", *subject, "-out", "kem.crt")
     assert twiddle.KemPublicKey.load("kem.crt").to_bytes("raw") == case.ek
     for group in ("X25519MLKEM768", "X25519"):

@@ -68,6 +68,7 @@ def test_other_builds(name):
         check_random_primes(name, 5)
 
 
+@pytest.mark.beyond_host
 def test_qtesla_iii_on_a_larger_build():
     check(*schoolbook.QTESLA_III, available("polymul:8,n=2048"))
 
@@ -195,6 +196,7 @@ def test_coefficients_as_people_write_them(text, encoding):
     assert _coefficients.decode(text.encode(encoding), 4) == [5, -6, 7, 8]
 
 
+@pytest.mark.beyond_host
 def test_a_waveform_is_one_flag_away(operands, folder):
     printed = command(*MULTIPLY, "--target", available("polymul:1"), "--waveform", "w.vcd").stdout
     assert list(map(int, printed.split())) == operands

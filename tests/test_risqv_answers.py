@@ -1,27 +1,21 @@
-"""Known answers on the core's RTL. test_kem.py has ML-KEM's, for every target."""
+"""Known answers on the core's RTL. test_kem.py has the usual ones, for every target."""
 
 import json
 
 import pytest
 
 import risqv
-from legacy_cases import inner_arguments, inner_digest, listed_index, long_newhope_case
-from support import ROOT, Case, check_case, exchange, operate, reference, stream, vectors
-from twiddle._algorithms import ALGORITHMS, ML_KEM, find_algorithm
+from firmware import check_failed_randomness, check_odd_addresses
+from legacy_cases import SUPERSEDED, inner_arguments, inner_digest, listed_index, long_newhope_case
+from support import ROOT, exchange, operate, reference, stream, vectors
+from twiddle._algorithms import ML_KEM, find_algorithm
 from twiddle.targets import Operation
 from twiddle.targets.workload import _needs_fourth_block, case_inputs
 
-SUPERSEDED = [each.name for each in ALGORITHMS if each.superseded]
 FAST = ["risqv", "risqv:plus"]
 
 
-@pytest.mark.parametrize("alg", SUPERSEDED)
-@pytest.mark.parametrize("name", risqv.NAMES)
-def test_the_superseded_schemes(name, alg):
-    check_case(risqv.available(name), Case(alg))
-
-
-@pytest.mark.parametrize("name", risqv.NAMES[2:])
+@pytest.mark.parametrize("name", [*FAST, "risqv:arithmetic", "risqv:sampling"])
 def test_a_matrix_entry_that_needs_a_fourth_block(name):
     algorithm = ML_KEM[0]
     seed, coins = case_inputs(
@@ -48,29 +42,17 @@ def test_a_run_of_newhopes_public_polynomial_that_needs_a_second_block():
 @pytest.mark.parametrize("alg", ["ML-KEM-512", "ML-KEM-1024", "NewHope512", "LightSaber"])
 @pytest.mark.parametrize("name", FAST)
 def test_odd_addresses_and_a_slow_bus(name, alg):
-    core, case, symbol = risqv.available(name).machine(), Case(alg), find_algorithm(alg).symbol
-    for shift, (call, outputs, inputs) in enumerate(
-        [
-            ("keypair_derand", [case.ek, case.dk], [case.seed]),
-            ("encaps_derand", [case.ct, case.ss], [case.ek, case.coins]),
-            ("decaps", [case.ss], [case.ct, case.dk]),
-        ],
-        1,
-    ):
-        core.settings.jitter = shift
-        buffers = [*(bytes(len(each)) for each in outputs), *inputs]
-        at = [core.place(b"\xaa" * shift + each + b"\xaa") + shift for each in buffers]
-        assert core.call(f"twiddle_{symbol}_{call}", *at) == 0
-        for address, expected in zip(at, outputs + inputs, strict=True):
-            assert core.read(address - 1, len(expected) + 2) == b"\xaa" + expected + b"\xaa"
+    core = risqv.available(name).machine()
+
+    def call(*arguments):
+        core.settings.jitter += 1
+        return core.call(*arguments)
+
+    check_odd_addresses(core, call, alg)
 
 
 def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs():
-    core, case = risqv.available("risqv").machine(), Case("Saber")
-    for call, sizes in (("keypair", (992, 2304)), ("encaps", (1088, 32))):
-        at = [core.place(b"\xaa" * size) for size in sizes]
-        assert core.call(f"twiddle_saber_{call}", *at, core.place(case.ek)) == -5
-        assert [core.read(*each) for each in zip(at, sizes, strict=True)] == list(map(bytes, sizes))
+    check_failed_randomness(risqv.available("risqv").machine(), "Saber")
 
 
 def inner_decryption(name):

@@ -44,7 +44,9 @@ def outcome(core):
 
 def check_random_programs(name, seeds):
     for seed in seeds:
-        program = risqv.program(random_program(seed, second_bank=name != "risqv:off"))
+        program = risqv.program(
+            random_program(seed, second_bank=bool(risqv.available(name).variant.units))
+        )
         data = stream(str(seed), DATA_BYTES)
         expected = emulated(program, data)
         for buses in BUSES:

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import risqv
-from support import Case, check_case, flipped, run, stream, tool
+from firmware import secret_variants
+from support import Case, check_case, run, tool
 from twiddle._algorithms import ALGORITHMS, find_algorithm
-from twiddle.targets import Operation
 from twiddle.targets.firmware.machine import STACK_BYTES, operate
 
 # Key generation declares rho public, and in these builds it is there replaced by a fixed one.
@@ -47,18 +47,8 @@ def observe(target, alg, operation, inputs):
 
 
 def leaks(target, alg):
-    case, found = Case(alg), set()
-    size = len(case.dk) - len(case.ek) - 64
-    other_dk = stream("s", size) + case.dk[size:-32] + stream("z", 32)
-    for operation, variants in {
-        Operation.KEYGEN: [(case.seed,), (stream("other", len(case.seed)),)],
-        Operation.ENCAPS: [(case.ek, case.coins), (case.ek, bytes(32))],
-        Operation.DECAPS: [
-            (case.dk, case.ct),
-            (case.dk, flipped(case.ct, 0)),
-            (other_dk, stream("ct", len(case.ct))),
-        ],
-    }.items():
+    found = set()
+    for operation, variants in secret_variants(alg).items():
         traces, left, outputs = zip(
             *(observe(target, alg, operation, each) for each in variants), strict=True
         )

@@ -16,8 +16,7 @@ from ._errors import (
 from ._kem import Encapsulation, Kem
 from ._keys import KemPrivateKey, KemPublicKey
 from ._ring import Ring
-
-__version__ = "0.1.0"
+from ._version import __version__ as __version__
 
 __all__ = [
     "BatchError",

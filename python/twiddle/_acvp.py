@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,11 +10,10 @@ from typing import Any, TypeAlias, TypeVar
 from ._algorithms import ML_KEM, Algorithm
 from ._buffers import new_status, sized
 from ._errors import LengthError, UnsupportedError, check
-from ._text import decoded
+from ._text import parsed_json
 from .targets import Operation, Target
 
 MAX_MIB = 32  # also when unpacked
-MAX_VALUES = 200_000
 
 Value = TypeVar("Value")
 Results: TypeAlias = dict[str, bytes | bool]
@@ -100,16 +98,7 @@ def _parsed(data: bytes) -> object:
         raise UnsupportedError("its gzip data is damaged or truncated") from None
     if len(data) > MAX_MIB << 20:
         raise LengthError(f"it unpacks to over {MAX_MIB} MiB, far too large for a vector set")
-    if sum(map(data.count, b"[{,")) > MAX_VALUES:
-        raise LengthError(f"it has over {MAX_VALUES:,} values, far too many for a vector set")
-    try:
-        return json.loads(decoded(data))
-    except RecursionError:
-        raise UnsupportedError("its JSON nests far too deeply") from None
-    except json.JSONDecodeError as error:
-        raise UnsupportedError(f"it is not JSON, or is truncated: {error}") from None
-    except ValueError:
-        raise UnsupportedError("its JSON has a number that is far too long") from None
+    return parsed_json(data)
 
 
 class Document:

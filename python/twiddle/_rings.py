@@ -83,3 +83,6 @@ def find_ring(n: int, q: int, root: int | None, target: str, limits: RingLimits)
     if pow(root, order // 2, q) != q - 1:
         raise UnsupportedError(f"the root must have order {order} mod {q}, as {least} does")
     return RingSpec(n, q, root)
+
+
+ML_KEM_RING = RingSpec(256, 3329, 17)

@@ -21,7 +21,7 @@ if __name__ == "__main__":
 with atheris.instrument_imports(["twiddle"]) if __name__ == "__main__" else nullcontext():
     import key_files as made
     import twiddle
-    from twiddle import _acvp, _coefficients, _keyfiles, otbn
+    from twiddle import _acvp, _coefficients, _keyfiles, _results, otbn, report
     from twiddle._algorithms import find_algorithm
     from twiddle._keyfiles import encryption
     from twiddle._text import decoded
@@ -56,6 +56,11 @@ def acvp(data):
     document = _acvp.Document(data)
     cases = document.cases()
     json.dumps(document.response(cases, [each.run(find_target("host")) for each in cases]))
+
+
+def results(data):
+    (read := _results.Results()).add(data)
+    assert report.is_report(report.page(read, "a file"))
 
 
 def assembly(data):
@@ -134,6 +139,14 @@ KEYS = [
     CASE.seed.hex(":").encode(),
 ]
 DECAPSULATION = {"function": "decapsulation", "keyFormat": "seed", "c": "22" * 768}
+ROW = {"target": "risqv", "backend": "b", "subject": "Saber", "method": "rtl", "cycles": 5}
+RESULTS = {
+    "format": 1,
+    "tools": {"a": "1"},
+    "skipped": [{"target": "cuda", "reason": "r"}],
+    "rows": [ROW | {"op": "ntt", "ns": 0.5}, ROW | {"op": "keygen", "hash_cycles": 1}],
+    "synthesis": [{"target": "risqv", "lut": 1}],
+}
 STARTS = {
     keys: KEYS,
     ciphertexts: [CASE.ct, CASE.ct.hex().encode(), made.pem("CIPHERTEXT", CASE.ct)],
@@ -144,6 +157,7 @@ STARTS = {
         _vector_set("encapDecap", **DECAPSULATION),
         _vector_set("encapDecap", function="encapsulationKeyCheck", ek="00", testPassed=True),
     ],
+    results: [json.dumps(RESULTS).encode()],
     assembly: [ASSEMBLY],
     machine_code: [bytes.fromhex("13000000 73000000")],
     elf: [_elf()],

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from .. import Error, __version__
+from .._errors import Error
+from .._text import printable
+from .._version import __version__
 from . import (
     acvp,
     bench,
@@ -18,12 +20,12 @@ from . import (
     multiply,
     otbn,
     profile,
+    report,
     reproduce,
     risqv,
     synth,
     targets,
 )
-from .terminal import printable
 
 app = typer.Typer(
     add_completion=False,
@@ -43,6 +45,7 @@ for command in (
     multiply.multiply,
     targets.targets,
     bench.bench,
+    report.report,
     profile.profile,
     synth.synth,
     reproduce.reproduce,

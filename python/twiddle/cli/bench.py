@@ -1,4 +1,4 @@
-import json
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,14 +6,20 @@ from typing import Annotated
 
 import typer
 
-from .. import __version__
-from .._algorithms import ML_KEM, find_algorithm
-from ..targets import Row, find_target
+from .._algorithms import ML_KEM, Algorithm, find_algorithm
+from .._errors import Error, TargetError, UnsupportedError
+from .._results import Results, Skipped
+from .._rings import ML_KEM_RING
+from .._text import printable
+from .._version import __version__
+from ..targets import Row, Target, all_targets, find_target
 from ..targets.workload import COUNTED_CASES
 from .options import AsJson, Seeds, algorithm_option, parse_ring, target_option
 from .terminal import number, print_table
 
-FORMAT = 1
+ALL = "all"
+
+Subject = Algorithm | tuple[int, int]
 
 _COUNTS = {
     "cycles": "cycles",
@@ -80,11 +86,60 @@ def _print_counted(rows: Sequence[Row]) -> None:
     print()
 
 
+def _work(where: Target, subject: Subject, seeds: int) -> Iterator[Row]:
+    """Refuses at once what the target cannot do, and measures as it is read."""
+    if isinstance(subject, Algorithm):
+        where.require(subject)
+        return where.measure(subject, seeds)
+    return where.measure_ring(where.find_ring(*subject))
+
+
+def _name(subject: Subject) -> str:
+    return subject.name if isinstance(subject, Algorithm) else f"{subject[0]},{subject[1]}"
+
+
+def _measure_available(
+    results: Results, where: Target, subjects: Sequence[Subject], seeds: int
+) -> None:
+    def skip(reason: str, failed: bool = False) -> None:
+        if (skipped := Skipped(where.name, reason, failed)) not in results.skipped:
+            results.skipped.append(skipped)
+            print(printable(f"  {'FAILED' if failed else 'skipped'}: {reason}"), file=sys.stderr)
+
+    try:
+        if reason := where.missing():
+            return skip(reason)
+        for subject in subjects:
+            try:
+                rows = _work(where, subject, seeds)
+            except UnsupportedError as error:
+                skip(str(error))
+                continue
+            print(f"  {_name(subject)}", file=sys.stderr)
+            results.rows += rows
+            results.tools |= where.tools()
+    except Exception as error:  # a simulator's own errors too
+        skip(str(error) if isinstance(error, Error) else repr(error), failed=True)
+
+
+def _print(results: Results) -> None:
+    rows = results.rows
+    if timed := [row for row in rows if row.method == "timed"]:
+        _print_timed(timed)
+    for name in dict.fromkeys(row.target for row in rows if row.method != "timed"):
+        _print_counted([row for row in rows if row.target == name])
+    for each in results.skipped:
+        print(printable(f"{'Failed' if each.failed else 'Skipped'}: {each.target}: {each.reason}"))
+
+
 def bench(
     alg: Annotated[
         list[str] | None, algorithm_option("May be repeated. [default: all three ML-KEM]")
     ] = None,
-    target: Annotated[list[str] | None, target_option("May be repeated. [default: host]")] = None,
+    target: Annotated[
+        list[str] | None,
+        target_option("May be repeated; all is every one that can run here. [default: host]", ALL),
+    ] = None,
     ring: Annotated[
         list[str] | None,
         typer.Option(metavar="N,Q", help="Measure this ring's arithmetic. May be repeated."),
@@ -94,29 +149,26 @@ def bench(
 ) -> None:
     """Measure each operation, after checking its answers."""
     algorithms = [find_algorithm(name) for name in alg or []] if alg or ring else ML_KEM
-    targets = [find_target(name) for name in target or ["host"]]
-    work: list[Iterator[Row]] = []  # so that all is checked before anything runs
-    tools = {"twiddle": __version__}
-    for where in targets:
-        for algorithm in algorithms:
-            where.require(algorithm)
-            work.append(where.measure(algorithm, seeds))
-        work += [where.measure_ring(where.find_ring(*parse_ring(each))) for each in ring or []]
-        tools |= where.tools()
-    rows = [row for each in work for row in each]
+    subjects: list[Subject] = [*algorithms, *map(parse_ring, ring or [])]
+    named = [find_target(name) for name in target or ["host"] if name != ALL]
+    results = Results({"twiddle": __version__})
+    if ALL in (target or []):
+        every = {each.name: each for each in (*all_targets(), *named)}
+        for i, where in enumerate(every.values(), 1):
+            print(f"[{i}/{len(every)}] {where.name}", file=sys.stderr)
+            usual = [(ML_KEM_RING.n, ML_KEM_RING.q)] if where.rings and not ring else []
+            _measure_available(results, where, [*subjects, *usual], seeds)
+    else:
+        work = [_work(where, subject, seeds) for where in named for subject in subjects]
+        results.rows += (row for each in work for row in each)
+        for where in named:
+            results.tools |= where.tools()
     if as_json:
-        document = {
-            "format": FORMAT,
-            "tools": tools,
-            "skipped": [],
-            "rows": [row.to_json() for row in rows],
-        }
-        print(json.dumps(document, indent=1))
-        return
-    if timed := [row for row in rows if row.method == "timed"]:
-        _print_timed(timed)
-    for name in dict.fromkeys(row.target for row in rows if row.method != "timed"):
-        _print_counted([row for row in rows if row.target == name])
-    if old := [algorithm.name for algorithm in algorithms if algorithm.superseded]:
-        print(f"Superseded: {', '.join(old)}.")
-    print("; ".join(f"{name}: {version}" for name, version in tools.items()))
+        print(results.to_json())
+    else:
+        _print(results)
+        if old := [algorithm.name for algorithm in algorithms if algorithm.superseded]:
+            print(f"Superseded: {', '.join(old)}.")
+        print("; ".join(f"{name}: {version}" for name, version in results.tools.items()))
+    if failed := [each.target for each in results.skipped if each.failed]:
+        raise TargetError(f"these targets failed: {', '.join(failed)}")

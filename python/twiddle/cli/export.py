@@ -7,9 +7,9 @@ import typer
 from .. import _files
 from .._algorithms import ML_KEM, find_algorithm
 from .._errors import FileError
+from .._text import printable
 from ..targets import find_target
 from .options import Force, algorithm_option, target_option
-from .terminal import printable
 
 
 def export(

@@ -6,9 +6,9 @@ import typer
 from .. import _files
 from .._errors import Error, LengthError
 from .._keyfiles import der, reading
+from .._text import printable
 from .options import UNVERIFIED, AsJson, KeyAlgorithm, one_input
 from .passwords import Password, PasswordEnv, PasswordFile, can_prompt
-from .terminal import printable
 
 FORMAT = 1
 MAX_ENCRYPTED = 8

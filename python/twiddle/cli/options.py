@@ -32,8 +32,9 @@ def algorithm_option(help: str) -> object:
     return typer.Option("--alg", metavar="NAME", callback=_known(find_algorithm), help=help)
 
 
-def target_option(help: str) -> object:
-    return typer.Option("--target", metavar="NAME", callback=_known(find_target), help=help)
+def target_option(help: str, *also: str) -> object:
+    known = _known(lambda name: name in also or find_target(name))
+    return typer.Option("--target", metavar="NAME", callback=known, help=help)
 
 
 KeyAlgorithm = Annotated[str | None, algorithm_option("The key's algorithm. A raw key needs it.")]

@@ -12,10 +12,10 @@ import typer
 
 from .. import _files
 from .._errors import FileError, LengthError, TargetError, UnsupportedError
-from .._text import decoded
+from .._text import decoded, printable
 from ..targets import find_target
 from .options import AsJson, Force, target_option
-from .terminal import number, print_table, printable
+from .terminal import number, print_table
 
 if TYPE_CHECKING:
     from ..otbn import Program, Simulator

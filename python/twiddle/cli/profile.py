@@ -6,10 +6,11 @@ import typer
 
 from .. import _files
 from .._algorithms import DEFAULT, find_algorithm
+from .._text import printable
 from ..targets import Profile, find_target
 from ..targets.workload import MAIN_OPERATIONS, measured
 from .options import AsJson, algorithm_option, target_option
-from .terminal import number, print_table, printable
+from .terminal import number, print_table
 
 FORMAT = 1
 MAX_ELF_MIB = 256

@@ -5,7 +5,7 @@ import typer
 from ..papers import PAPERS
 from ..targets.workload import COUNTED_CASES
 from .options import Seeds
-from .terminal import print_table
+from .terminal import print_tables
 
 
 def reproduce(
@@ -15,7 +15,4 @@ def reproduce(
     """Print a publication's result tables, with our figure beside each cell."""
     if paper.lower() not in PAPERS:
         raise typer.BadParameter(f"choose from: {', '.join(PAPERS)}", param_hint="PAPER")
-    for table in PAPERS[paper.lower()](seeds):
-        print(f"{table.title}\n")
-        print_table(table.headings, table.rows, text_columns=table.text_columns)
-        print("", *table.notes, "", sep="\n", flush=True)
+    print_tables(PAPERS[paper.lower()](seeds))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-
-def printable(text: str) -> str:
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+from .._text import printable
+from ..papers.table import Table as FigureTable
 
 
 def number(value: int | None) -> str:
@@ -28,3 +27,10 @@ def print_table(
     if not console.is_terminal:
         console.width = 400  # a file or a pipe gets whole lines
     console.print(table)
+
+
+def print_tables(tables: Iterable[FigureTable]) -> None:
+    for table in tables:
+        print(f"{table.title}\n")
+        print_table(table.headings, table.rows, text_columns=table.text_columns)
+        print("", *table.notes, "", sep="\n", flush=True)

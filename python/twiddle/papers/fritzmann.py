@@ -10,13 +10,14 @@ from ..targets.risqv.variants import TOP, VARIANTS
 from ..toolchain import sources, synthesis
 from .table import Table, joined, published
 
-_BUILDS = {
+BUILDS = {
     "baseline": "risqv:off",
     "opt. arithmetic": "risqv:arithmetic",
     "opt. sampling": "risqv:sampling",
     "opt. (all)": "risqv",
 }
-_ENDS = {"baseline": "risqv:off", "opt.": "risqv"}
+ENDS = {"baseline": "risqv:off", "opt.": "risqv"}
+SYSTEMS = {"risqv:off": "without accelerators", "risqv": "RISQ-V"}  # in its Table 7
 _HEADINGS = ["algorithm", "build", "published", "ours"]
 _OTHERS = "The paper's rows for other authors' work are left out."
 
@@ -37,7 +38,7 @@ def _kernels(target: str, algorithm: str) -> dict[tuple[str, str | None], int | 
 def _kernel_rows(table: str, ops: Sequence[str]) -> list[list[str]]:
     rows = []
     for algorithm, cells in published("fritzmann")[table].items():
-        for (build, target), theirs in zip(_ENDS.items(), cells, strict=True):
+        for (build, target), theirs in zip(ENDS.items(), cells, strict=True):
             found = _kernels(target, algorithm)
             ours = [found.get((op, None), found.get((f"{op}-basemul", None))) for op in ops]
             shown = (
@@ -79,7 +80,7 @@ def _saber() -> Table:
         *(cycles // calls for cycles, calls in map(spent, ("risqv_forward", "risqv_inverse"))),
         (whole.cycles - crt) // 2,
         crt,
-        *(_kernels(target, "Saber")["multiply", "toom-cook"] for target in _ENDS.values()),
+        *(_kernels(target, "Saber")["multiply", "toom-cook"] for target in ENDS.values()),
     ]
     rows = [
         [what, joined([theirs]), joined([cycles])]
@@ -122,7 +123,7 @@ def _cycles(seeds: int) -> Table:
             joined(row.cycles for row in _operations(target, algorithm, seeds)),
         ]
         for algorithm, cells in published("fritzmann")["table5"].items()
-        for (build, target), theirs in zip(_BUILDS.items(), cells, strict=True)
+        for (build, target), theirs in zip(BUILDS.items(), cells, strict=True)
     ]
     notes = [
         "The paper has Kyber's round 2 and NewHope of 2019; ours are round 3 and 2020, which hash "
@@ -141,7 +142,7 @@ def _code(seeds: int) -> Table:
             joined([_operations(target, algorithm, seeds)[0].code_bytes]),
         ]
         for algorithm, cells in published("fritzmann")["table6"].items()
-        for (build, target), theirs in zip(_ENDS.items(), cells, strict=True)
+        for (build, target), theirs in zip(ENDS.items(), cells, strict=True)
     ]
     notes = [
         _OTHERS,
@@ -153,8 +154,7 @@ def _code(seeds: int) -> Table:
 def _area() -> Table:
     builds = {each.name: each.parameters for each in VARIANTS}
     blocks: dict[str, list[tuple[str, dict[str, int]]]] = {
-        "without accelerators": [(TOP, builds["risqv:off"])],
-        "RISQ-V": [(TOP, builds["risqv"])],
+        **{system: [(TOP, builds[target])] for target, system in SYSTEMS.items()},
         "NTT and modular arithmetic unit": [
             ("twiddle_pq_ntt", {"Cross": 0}),
             ("twiddle_pq_address", {}),
@@ -175,8 +175,7 @@ def _area() -> Table:
         "the core alone: compare what the accelerators add.",
         _OTHERS,
         "Tables 8 and 9, the ASIC's area, clock, power and energy, are not reproduced: they "
-        "need the "
-        "paper's 65 nm library, which is not available.",
+        "need the paper's 65 nm library, which is not available.",
     ]
     return Table("Table 7: LUT / FF / DSP / BRAM", ["what", "published", "ours"], rows, 1, notes)
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ class Table:
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int
-    notes: Sequence[str]
+    notes: Sequence[str] = ()
 
 
 def joined(values: Iterable[float | None]) -> str:
@@ -22,6 +23,7 @@ def joined(values: Iterable[float | None]) -> str:
     )
 
 
+@cache
 def published(paper: str) -> dict[str, Any]:
     text = (Path(__file__).parent / "published.toml").read_text(encoding="utf-8")
     return dict(tomllib.loads(text)[paper])

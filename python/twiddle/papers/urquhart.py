@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..targets import find_target
-from ..targets.firmware import FirmwareTarget, kernels
+from ..targets.firmware import FirmwareTarget
 from ..targets.firmware.machine import Count
 from .table import Table, joined, published
 
@@ -34,6 +34,8 @@ def _runs() -> Runs:
 
 def _portable_c() -> dict[str, Count]:
     """Empty if that core's tools are missing."""
+    from ..targets.firmware import kernels
+
     core = find_target(OTHER_CORE)
     assert isinstance(core, FirmwareTarget)
     if core.missing():

@@ -4,7 +4,8 @@ from functools import cache
 
 from .._errors import UnsupportedError
 from . import cuda, host, mcu, otbn, polymul, risqv
-from .base import Column, Operation, Profile, RingOperation, Row, Target
+from .base import Column, Operation, RingOperation, Target
+from .costs import Profile, Row
 
 __all__ = [
     "Column",

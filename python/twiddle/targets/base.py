@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import Enum
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from .._algorithms import Algorithm
 from .._buffers import DeviceRows, Polynomials, Readable, Rows, Writable
 from .._device_array import DeviceArray
 from .._errors import TargetError, UnsupportedError
 from .._rings import RingLimits, RingSpec, find_ring
+from .costs import Profile, Row
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -59,62 +60,6 @@ class RingOperation(Enum):
 
     def __init__(self, label: str, operands: int) -> None:
         self.label, self.operands = label, operands
-
-
-@dataclass(frozen=True)
-class Row:
-    """The cost of one operation, whose output was checked. docs/command-line.md has the fields."""
-
-    target: str
-    backend: str
-    subject: str
-    op: str
-    method: Literal["timed", "model", "rtl", "simulator"]
-    mode: Literal["single", "prepared", "batch"] | None = None
-    batch: int | None = None
-    variant: str | None = None
-    ns: float | None = None
-    cycles: int | None = None
-    cycles_with_io: int | None = None
-    hash_cycles: int | None = None
-    instructions: int | None = None
-    stack_bytes: int | None = None
-    code_bytes: int | None = None
-    model_error: str | None = None
-
-    def origin(self) -> str:
-        """Says how counted cycles were obtained."""
-        if self.method == "model":
-            return (
-                f"cycles are modelled, with an error of {self.model_error}. The rest is counted "
-                "under emulation."
-            )
-        return (
-            f"cycles are counted by {'RTL' if self.method == 'rtl' else 'cycle-accurate'} "
-            "simulation."
-        )
-
-    def to_json(self) -> dict[str, object]:
-        return {key: value for key, value in asdict(self).items() if value is not None}
-
-
-@dataclass(frozen=True)
-class FunctionCost:
-    """What a function takes itself, without the functions that it calls."""
-
-    name: str
-    calls: int
-    cycles: int
-    instructions: int
-
-
-@dataclass(frozen=True)
-class Profile:
-    """One run by function, the most costly first. `total` has the sums, and the method."""
-
-    total: Row
-    functions: Sequence[FunctionCost]
-    notes: Sequence[str] = ()
 
 
 class Target(ABC):

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from .._errors import TargetError
-from .cache import run_tool
+from .running import run_tool
 
 FREESTANDING = ("-ffreestanding", "-ffunction-sections", "-fdata-sections", "-I.")
 

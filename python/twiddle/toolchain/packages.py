@@ -1,4 +1,7 @@
-"""The versions of the tools that come as Python packages."""
+"""The tools that come as Python packages."""
+
+import importlib.util
+from collections.abc import Mapping
 
 
 def version(name: str) -> str | None:
@@ -9,3 +12,13 @@ def version(name: str) -> str | None:
         return importlib.metadata.version(name)
     except importlib.metadata.PackageNotFoundError:
         return None
+
+
+def needed(what: str, extra: str) -> str:
+    return f"it needs {what}. Install Twiddle's {extra} extra: pip install '.[{extra}]' in a clone"
+
+
+def missing(packages: Mapping[str, str], extra: str) -> str | None:
+    """Takes their names by the modules that they bring."""
+    absent = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
+    return needed(", ".join(absent), extra) if absent else None

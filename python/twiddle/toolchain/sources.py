@@ -8,6 +8,7 @@ from pathlib import Path
 from .. import _native
 
 ROOT = Path(_native.__file__).parent / "_sources"
+FIGURES = ROOT / "figures.json"  # the manual's
 
 _INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from .._errors import TargetError
 from . import host_compilers, packages
-from .cache import built, run_tool
+from .cache import built
+from .running import run_tool
 
 LEAST_VERSION = (5, 36)
 
@@ -52,10 +53,7 @@ def find() -> Verilator | None:
 
 def missing() -> str | None:
     if find() is None:
-        return (
-            "it needs Verilator 5.036 or later. Install Twiddle's rtl extra: pip install "
-            "'.[rtl]' in a clone"
-        )
+        return packages.needed("Verilator 5.036 or later", "rtl")
     return host_compilers.missing()
 
 

@@ -12,9 +12,10 @@ from ..._buffers import DeviceRows, Readable, Rows, Writable
 from ..._device_array import DeviceArray
 from ..._errors import TargetError, UnsupportedError
 from ...toolchain import host_compilers, nvcc
-from ...toolchain.cache import run_tool
+from ...toolchain.running import run_tool
 from .. import host
-from ..base import Operation, Row, Target
+from ..base import Operation, Target
+from ..costs import Row
 from ..workload import Workload
 from . import build
 from .library import ALGORITHMS, Library

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..._errors import TargetError
-from ...toolchain import host_compilers, nvcc, sources
-from ...toolchain.cache import built, run_tool
+from ...toolchain import host_compilers, nvcc, packages, sources
+from ...toolchain.cache import built
+from ...toolchain.running import run_tool
 
 HARNESS = Path(__file__).parent / "harness"
 LIBRARY = "libtwiddle_cuda.so"
 
-NO_NVCC = "it needs nvcc. Install Twiddle's cuda extra: pip install '.[cuda]' in a clone"
+NO_NVCC = packages.needed("nvcc", "cuda")
 _PLAIN_C = ("common/strerror.c", "common/wipe.c", "platform/system_random.c")
 
 
@@ -34,7 +35,8 @@ def _library(
         run_tool([*cc, "-O2", "-fPIC", "-I.", "-c", *plain], where)
         run_tool([*command, *objects, "-I.", "-shared", *language, "all.cu", "-o", LIBRARY], where)
 
-    recipe = [*cc, *command, run_tool([command[0], "--version"])]
+    versions = (run_tool([each[0], "--version"]) for each in (cc, command))
+    recipe = [*cc, *command, *versions, Path(__file__).read_text("utf-8")]
     return built(name, folder, recipe, build) / LIBRARY
 
 

@@ -9,8 +9,10 @@ from functools import partial
 import numpy as np
 
 from ..._device_array import DeviceArray
-from ..base import Operation, Row
-from ..firmware.kernels import RING, Q, operands, require
+from ..._rings import ML_KEM_RING
+from ..base import Operation
+from ..costs import Row
+from ..kernel_cases import Q, operands, require
 from ..ring_workload import ntt
 from ..workload import CASES, MAIN_OPERATIONS, Workload, measured
 from .batches import address, uploaded
@@ -72,7 +74,7 @@ def operation_row(
 
 def transform_row(library: Library, template: Row, op: str, method: int, n: int) -> Row:
     a = operands(256, Q)[0] % 15 - 7 if method & SMALL else operands(256, Q)[0]
-    given, expected = (a, ntt(RING, a % Q)) if op == "ntt" else (ntt(RING, a), a)
+    given, expected = (a, ntt(ML_KEM_RING, a % Q)) if op == "ntt" else (ntt(ML_KEM_RING, a), a)
     source = uploaded(library, np.tile(given.astype("<i2").view(np.uint8), (n, 1)))
     out = DeviceArray(library, n, 512)
     ns = _nanoseconds(

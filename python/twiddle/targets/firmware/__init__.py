@@ -1,11 +1,10 @@
 """What the targets share that run cross-compiled firmware, and count its cycles."""
 
 import difflib
-import importlib.util
 import re
 import statistics
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -14,25 +13,16 @@ from ..._algorithms import Algorithm
 from ..._buffers import Readable, Writable
 from ..._errors import UnsupportedError
 from .. import host
-from ..base import Operation, Profile, Row, Target
+from ..base import Operation, Target
+from ..costs import Profile, Row
 from ..items import run_each
+from ..phases import with_phases
 from ..workload import LONG_CASE, Workload, measured
 from .build import Firmware
 from .machine import LIMIT, Count, Machine, count_case, operate
 
 if TYPE_CHECKING:
     from ...toolchain.program import Program
-
-
-def missing_packages(packages: Mapping[str, str], extra: str) -> str | None:
-    """Takes their names by the modules that they bring."""
-    absent = [name for module, name in packages.items() if not importlib.util.find_spec(module)]
-    if not absent:
-        return None
-    return (
-        f"it needs {', '.join(absent)}. Install Twiddle's {extra} extra: pip install "
-        f"'.[{extra}]' in a clone"
-    )
 
 
 def _argument(machine: Machine, text: str) -> int:
@@ -109,7 +99,8 @@ class FirmwareTarget(Target):
                 count_case(machine, self.name, workload, operation, i)
                 for i in (*range(seeds), LONG_CASE)
             )
-            row = self._row(algorithm.name, operation.label, counts)
+            costs = ((each.name, each.cycles) for count in counts for each in count.functions)
+            row = with_phases(self._row(algorithm.name, operation.label, counts), costs, seeds)
             stack_bytes = max(each.stack_bytes for each in (*counts, long))
             yield replace(row, mode="single", stack_bytes=stack_bytes, code_bytes=code_bytes)
         yield from (replace(row, subject=algorithm.name) for row in self.kernel_rows(algorithm))

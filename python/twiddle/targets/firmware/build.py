@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..._algorithms import ALGORITHMS, Algorithm
 from ...toolchain import cache, sources
-from ...toolchain.cross import Compiler
+from ...toolchain.cross import FREESTANDING, Compiler
 from ..base import Operation
 from ..workload import measured
 
@@ -77,6 +77,8 @@ class Firmware:
         with _BUILDING:
             recipe = [
                 *self.compiler.command,
+                *self.compiler.linker,
+                *FREESTANDING,
                 self.compiler.version,
                 self.level,
                 Path(__file__).read_text("utf-8"),

@@ -1,32 +1,14 @@
 """Counts ML-KEM's arithmetic kernels, as any streaming back end has them, and checks each
 result."""
 
-import hashlib
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._errors import TargetError
-from ..._rings import RingSpec
+from ..._rings import ML_KEM_RING
+from ..kernel_cases import Coefficients, Q, operands, require
 from ..ring_workload import basemul, ntt
 from .machine import Count, Machine
-
-Coefficients = NDArray[np.int64]
-
-Q = 3329
-RING = RingSpec(256, Q, 17)
-
-
-def require(target: str, op: str, right: object) -> None:
-    if not right:
-        raise TargetError(f"{target} gave a wrong answer in {op}")
-
-
-def operands(n: int, q: int) -> Coefficients:
-    """Two polynomials."""
-    words = np.frombuffer(hashlib.shake_128(b"kernels").digest(4 * n), "<u2")
-    return words.astype(np.int64).reshape(2, n) % q
 
 
 def place(machine: Machine, p: Coefficients) -> int:
@@ -44,11 +26,11 @@ def transforms(
     a, _ = operands(256, Q)
     at = place(machine, a)
     count = machine.count(f"{prefix}ntt_forward", at, at)
-    require(target, "ntt", np.array_equal(read(machine, at), ntt(RING, a)))
+    require(target, "ntt", np.array_equal(read(machine, at), ntt(ML_KEM_RING, a)))
     yield "ntt", count
     at = place(machine, a + least)
     count = machine.count(f"{prefix}ntt_inverse", at, at)
-    require(target, "intt", np.array_equal(ntt(RING, read(machine, at)), (a + least) % Q))
+    require(target, "intt", np.array_equal(ntt(ML_KEM_RING, read(machine, at)), (a + least) % Q))
     yield "intt", count
 
 
@@ -59,5 +41,5 @@ def products(machine: Machine, target: str) -> Iterator[tuple[str, Count]]:
     prepare = machine.count("twiddle_factor_from_ntt", factor, place(machine, b))
     product = machine.count("twiddle_sum_add_encoded", total, machine.place(encoded), factor)
     reduce = machine.count("twiddle_ntt_from_sum", total, total)
-    require(target, "basemul", np.array_equal(read(machine, total), basemul(RING, a, b)))
+    require(target, "basemul", np.array_equal(read(machine, total), basemul(ML_KEM_RING, a, b)))
     yield from (("basemul", product), ("basemul-prepare", prepare), ("basemul-reduce", reduce))

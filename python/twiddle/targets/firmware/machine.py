@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..._algorithms import Algorithm
 from ..._errors import UnsupportedError
-from ..base import FunctionCost, Operation
+from ..base import Operation
+from ..costs import FunctionCost
 from ..workload import Workload
 from .build import entry_point
 

@@ -10,7 +10,8 @@ from ..._algorithms import ALGORITHMS, Algorithm
 from ..._buffers import Polynomials, Readable, Writable
 from ..._errors import UnsupportedError
 from ..._rings import RingLimits, RingSpec
-from ..base import Operation, RingOperation, Row, Target
+from ..base import Operation, RingOperation, Target
+from ..costs import Row
 from ..workload import Workload
 from . import calls, sources, timing
 

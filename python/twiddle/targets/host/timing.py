@@ -10,7 +10,8 @@ from ... import _native
 from ..._buffers import new_status
 from ..._errors import check
 from ..._rings import RingSpec
-from ..base import COINS, CT, DK, EK, Operation, RingOperation, Row
+from ..base import COINS, CT, DK, EK, Operation, RingOperation
+from ..costs import Row
 from ..workload import CASES, MAIN_OPERATIONS, Workload, measured
 from . import calls
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from ..._algorithms import KYBER, KYBER_90S, ML_KEM, Algorithm
 from ...toolchain import cross, packages
-from ..base import Row, Target
-from ..firmware import FirmwareTarget, missing_packages
+from ..base import Target
+from ..costs import Row
+from ..firmware import FirmwareTarget
 from ..firmware.build import Firmware
 from ..firmware.machine import LIMIT, Machine
 from . import export
@@ -42,7 +43,7 @@ class Microcontroller(FirmwareTarget):
         self.model_error = processor.model_error
 
     def missing(self) -> str | None:
-        return missing_packages(_PACKAGES, "mcu")
+        return packages.missing(_PACKAGES, "mcu")
 
     @cached_property
     def firmware(self) -> Firmware:

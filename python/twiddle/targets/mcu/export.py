@@ -2,14 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 from ..._algorithms import DEFAULT, Algorithm
 from ...toolchain import sources
 from ..firmware.build import library
 from .processors import Processor
-
-FOOTPRINTS = Path(__file__).parent / "footprints.json"  # written by tools/footprints.py
 
 _README = """\
 # Twiddle for {title}
@@ -94,7 +91,7 @@ def _title(algorithm: Algorithm) -> str:
 def folder(
     target: str, processor: Processor, backend: str, algorithms: Sequence[Algorithm]
 ) -> dict[str, bytes]:
-    footprints = json.loads(FOOTPRINTS.read_text(encoding="utf-8"))[target]
+    footprints = json.loads(sources.FIGURES.read_bytes())["footprints"][target]
     table = []
     for each in algorithms:
         flash, stack = footprints["flash and stack"][each.name]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..firmware import kernels
 from ..firmware.machine import Count, Machine
+from ..kernel_cases import require
 
 
 def count_kernels(machine: Machine, target: str) -> Iterator[tuple[str, str | None, Count]]:
@@ -18,5 +19,5 @@ def count_kernels(machine: Machine, target: str) -> Iterator[tuple[str, str | No
     machine.call("twiddle_keccak_xor", state, 0, block, 21)
     count = machine.count("twiddle_keccak_permute", state)
     machine.call("twiddle_keccak_extract", state, 0, block, 21)
-    kernels.require(target, "keccak", machine.read(block, 168) == hashlib.shake_128().digest(168))
+    require(target, "keccak", machine.read(block, 168) == hashlib.shake_128().digest(168))
     yield "keccak", None, count

@@ -10,7 +10,7 @@ from unicorn import arm_const, riscv_const
 
 from ..._errors import TargetError, UnsupportedError
 from ...toolchain.program import Program
-from ..base import FunctionCost
+from ..costs import FunctionCost
 from ..firmware.machine import BUFFER_BYTES, LIMIT, STACK_BYTES, Count, Machine
 from .model import Block, Model
 from .model_cortex_m3 import CortexM3Model

@@ -12,8 +12,10 @@ from ..._algorithms import ML_KEM, Algorithm
 from ..._buffers import Readable, Writable
 from ...toolchain import synthesis
 from .. import host
-from ..base import FunctionCost, Operation, Profile, Row, Target
+from ..base import Operation, Target
+from ..costs import FunctionCost, Profile, Row
 from ..items import run_each
+from ..phases import with_phases
 from ..workload import Workload, measured
 
 if TYPE_CHECKING:
@@ -92,18 +94,13 @@ class Otbn(Target):
 
         workload = Workload(algorithm, host.portable())
         runs, program = [self._checked(workload, operation, i) for i in range(seeds)], self.program
-        hashing = sum(
-            cycles
-            for run in runs
-            for index, _, _, cycles in run.retired()
-            if program.origins[index].place.file in HASHING
-        )
-        row = replace(
-            self._row(algorithm.name, operation.label, runs),
-            mode="single",
-            hash_cycles=round(hashing / seeds),
-            code_bytes=len(program.text) + len(program.data),
-        )
+        names = {
+            i: "keccak" if place.file in HASHING else label
+            for i, (place, label, _) in program.origins.items()
+        }
+        costs = ((names[index], cycles) for run in runs for index, _, _, cycles in run.retired())
+        row = with_phases(self._row(algorithm.name, operation.label, runs), costs, seeds)
+        row = replace(row, mode="single", code_bytes=len(program.text) + len(program.data))
         return row, runs[0]
 
     def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:

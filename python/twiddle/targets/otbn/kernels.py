@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ... import otbn
-from ..firmware.kernels import RING, Q, operands, require
+from ..._rings import ML_KEM_RING
+from ..kernel_cases import Q, operands, require
 from ..ring_workload import ntt
 from .programs import linked
 
@@ -35,9 +36,9 @@ class Transforms:
         a, _ = operands(256, Q)
         result, run = self.apply(op, a)
         if op == "ntt":
-            right = np.array_equal(result % Q, ntt(RING, a))
+            right = np.array_equal(result % Q, ntt(ML_KEM_RING, a))
         else:
-            right = np.array_equal(ntt(RING, result % Q), a * self.inverse_factor % Q)
+            right = np.array_equal(ntt(ML_KEM_RING, result % Q), a * self.inverse_factor % Q)
         require(self.files[0], op, right)
         return run
 

@@ -9,17 +9,16 @@ from pathlib import Path
 from ..._algorithms import ML_KEM, Algorithm
 from ..._buffers import Polynomials, Readable, Writable
 from ..._errors import UnsupportedError
-from ..._rings import RingLimits, RingSpec
+from ..._rings import ML_KEM_RING, RingLimits, RingSpec
 from ...toolchain import synthesis, verilator
 from .. import host
-from ..base import Operation, RingOperation, Row, Target
+from ..base import Operation, RingOperation, Target
+from ..costs import Row
 from ..items import run_each
 from ..workload import Workload, measured
 from . import export
 from .build import SIZES, TOP, UNITS, WIDTHS, Build
 from .simulation import Simulation
-
-_KYBER_RING = RingSpec(256, 3329, 17)
 
 
 class Multiplier(Target):
@@ -45,7 +44,7 @@ class Multiplier(Target):
         outputs: Sequence[Writable],
         status: Writable,
     ) -> None:
-        with Simulation(self.build, _KYBER_RING) as core:
+        with Simulation(self.build, ML_KEM_RING) as core:
             run_each(partial(core.kem, algorithm, operation), inputs, outputs, status)
 
     def run_ring(
@@ -62,7 +61,7 @@ class Multiplier(Target):
     def measure(self, algorithm: Algorithm, seeds: int) -> Iterator[Row]:
         """The host's part of the scheme takes no simulated time."""
         workload = Workload(algorithm, host.portable())
-        with Simulation(self.build, _KYBER_RING) as core:
+        with Simulation(self.build, ML_KEM_RING) as core:
             for operation in measured(algorithm):
                 spent = []
                 for case in (range(i, i + 1) for i in range(seeds)):

@@ -3,6 +3,7 @@
 import re
 
 from ... import _native
+from ..._version import __version__
 from ...toolchain import sources
 from .build import TOP, Build
 
@@ -82,8 +83,6 @@ targets:
 
 
 def folder(build: Build) -> dict[str, bytes]:
-    from ... import __version__
-
     rtl = {f"rtl/{name}": text for name, text in sources.rtl("polymul").items()}
     for name, value in build.parameters.items():
         pattern = rf"(parameter int unsigned {name} *= )\d+".encode()

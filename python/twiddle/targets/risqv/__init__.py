@@ -9,12 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..._algorithms import ALGORITHMS, Algorithm
-from ...toolchain import cross, synthesis, verilator
-from ..base import Profile, Row, Target
-from ..firmware import FirmwareTarget, missing_packages
+from ...toolchain import cross, packages, synthesis, verilator
+from ..base import Target
+from ..costs import Profile, Row
+from ..firmware import FirmwareTarget
 from ..firmware.build import Firmware
 from ..firmware.machine import LIMIT
-from .variants import ARCHITECTURE, TOP, VARIANTS, Variant
+from .variants import ARCHITECTURE, PLACER, TOP, VARIANTS, Variant
 
 if TYPE_CHECKING:
     from ...toolchain.program import Program
@@ -32,7 +33,7 @@ class Core(FirmwareTarget):
         self.description = f"Our RISC-V core's RTL, simulated, with {variant.title}"
 
     def missing(self) -> str | None:
-        return missing_packages(_PACKAGES, "rtl") or verilator.missing()
+        return packages.missing(_PACKAGES, "rtl") or verilator.missing()
 
     @cached_property
     def firmware(self) -> Firmware:
@@ -74,7 +75,7 @@ class Core(FirmwareTarget):
         return export.folder(self.variant, algorithms)
 
     def synth(self, *, fmax: bool) -> dict[str, object]:
-        return synthesis.figures("risqv", TOP, self.variant.parameters, fmax=fmax)
+        return synthesis.figures("risqv", TOP, self.variant.parameters, fmax=fmax, placer=PLACER)
 
 
 def targets() -> list[Target]:

@@ -10,8 +10,9 @@ import numpy as np
 from ..._algorithms import NEWHOPE, SABER, Algorithm
 from ...toolchain.program import Program
 from ..firmware import FirmwareTarget, kernels
-from ..firmware.kernels import Coefficients, Q, operands, place, read, require
+from ..firmware.kernels import place, read
 from ..firmware.machine import Count, Machine
+from ..kernel_cases import Coefficients, Q, operands, require
 
 Counts = Iterator[tuple[str, Count]]
 

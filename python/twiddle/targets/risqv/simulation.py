@@ -12,7 +12,7 @@ from pathlib import Path
 from ..._errors import TargetError, UnsupportedError
 from ...toolchain import sources, verilator
 from ...toolchain.program import Program
-from ..base import FunctionCost
+from ..costs import FunctionCost
 from ..firmware.machine import BUFFER_BYTES, LIMIT, STACK_BYTES, Count, Machine
 from .variants import TOP, Variant, units_with
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...toolchain.cross import Architecture
 
 TOP = "twiddle_risqv"
+PLACER = "static"  # after nextpnr's default, a Keccak round is too congested to route
 ARCHITECTURE = Architecture(
     "riscv32-unknown-elf", "riscv64-unknown-elf-gcc", ("-march=rv32imc_zicsr", "-mabi=ilp32")
 )

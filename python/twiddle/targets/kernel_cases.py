@@ -1,0 +1,24 @@
+"""What a kernel is measured on, on any target."""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import TargetError
+from .._rings import ML_KEM_RING
+
+Coefficients = NDArray[np.int64]
+
+Q = ML_KEM_RING.q
+
+
+def require(target: str, op: str, right: object) -> None:
+    if not right:
+        raise TargetError(f"{target} gave a wrong answer in {op}")
+
+
+def operands(n: int, q: int) -> Coefficients:
+    """Two polynomials."""
+    words = np.frombuffer(hashlib.shake_128(b"kernels").digest(4 * n), "<u2")
+    return words.astype(np.int64).reshape(2, n) % q

@@ -1,0 +1,65 @@
+"""docs/figures.json is what the code gives, and the manual is what that file says.
+
+If not, run `make figures`, with the PARTS that have changed.
+"""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+
+import mcu
+import measure
+from support import ROOT, available, run
+from twiddle.report import plots
+from twiddle.targets import find_target
+
+FIGURES = json.loads(measure.FILE.read_bytes())
+
+
+def test_the_manuals_tables_and_picture_are_current():
+    if reason := plots.missing():
+        pytest.skip(reason)
+    run(sys.executable, "-m", "figures", "--check", cwd=ROOT / "tools")
+
+
+def test_every_counted_row_is_one_that_is_checked():
+    counted = {(row["target"], row["subject"]) for row in FIGURES["rows"] if "ns" not in row}
+    assert counted == set(measure.COUNTED)
+
+
+@pytest.mark.parametrize(("name", "subject"), measure.COUNTED)
+def test_cycles_stack_and_code_are_as_recorded(name, subject):
+    recorded = [
+        row for row in FIGURES["rows"] if (row["target"], row["subject"]) == (name, subject)
+    ]
+    assert measure.rows(available(name), subject) == recorded
+
+
+@pytest.mark.parametrize("name", mcu.NAMES)
+def test_the_footprints_that_exports_quote_are_as_recorded(name):
+    """Another version of GCC may differ a little."""
+    mcu.built_by(name, "gcc")
+    recorded, found = FIGURES["footprints"][name], measure.footprint(name)
+    tolerance = 0 if recorded["compiler"] == found["compiler"] else 0.1
+    for alg, sizes in found["flash and stack"].items():
+        assert np.allclose(recorded["flash and stack"][alg], sizes, rtol=tolerance, atol=0)
+
+
+def test_the_cycles_beside_cv32e40p_and_those_that_our_instructions_save_are_as_recorded():
+    available("risqv")
+    import risqv_cores
+
+    beside, saved = (each["rows"] for each in FIGURES["benchmarks"]["risqv_cores"])
+    assert risqv_cores.cycles_beside_cv32e40p().rows == beside
+    assert risqv_cores.savings() == [each[:2] for each in saved]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", [each for each in measure.SYNTHESISED if each != "CV32E40P"])
+def test_area_is_as_recorded(name):
+    (recorded,) = (each for each in FIGURES["synthesis"] if each["target"] == name)
+    found = find_target(available(name)).synth(fmax=False)
+    del found["tools"]
+    assert found.items() <= recorded.items()

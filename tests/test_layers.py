@@ -1,0 +1,79 @@
+"""Imports and includes point one way."""
+
+import ast
+import importlib.util
+import re
+import sys
+from graphlib import TopologicalSorter
+
+from support import ROOT, run
+
+# From the top down. A module may import from its own layer, and from those below.
+LAYERS = [
+    "__main__ cli",
+    "__init__ report",
+    "_results papers _acvp _coefficients _keys",
+    "_keyfiles",
+    "_kem _batch _ring",
+    "targets",
+    "toolchain otbn",
+    "_algorithms _buffers _device_array _errors _files _rings _text _version",
+    "_native",
+]
+DEPTH = {name: i for i, names in enumerate(LAYERS) for name in names.split()}
+SHARED_FAMILIES = {"host", "firmware"}  # the reference, and what two families are built on
+
+# The folders of src whose headers each may include. A kernel implements its scheme's header.
+INCLUDES = {
+    "common": "",
+    "ring": "",
+    "hash": "common",
+    "mlkem": "common hash",
+    "legacy": "common hash mlkem",
+    "platform": "common mlkem",
+    "arch": "common hash legacy mlkem platform ring",
+}
+
+
+def imports():
+    """Pairs of dotted names within the package, whether or not in a function."""
+    package = ROOT / "python/twiddle"
+    for path in package.rglob("*.py"):
+        parts = path.relative_to(package).with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom):
+                name = "." * node.level + (node.module or "")
+                source = importlib.util.resolve_name(name, ".".join(["twiddle", *parts[:-1]]))
+                names = [f"{source}.{each.name}" for each in node.names]
+            else:
+                names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            for top, *rest in (each.split(".") for each in names):
+                if top == "twiddle":
+                    yield parts, rest if rest and rest[0] in DEPTH else ["__init__"]
+
+
+def test_python_imports_point_down():
+    pairs = {(ours[0], theirs[0]) for ours, theirs in imports() if ours[0] != theirs[0]}
+    assert len(pairs) > 50
+    assert [pair for pair in pairs if DEPTH[pair[0]] > DEPTH[pair[1]]] == []
+    TopologicalSorter({a: {b for each, b in pairs if each == a} for a, _ in pairs}).prepare()
+
+
+def test_no_family_of_targets_leans_on_another():
+    families = {path.parent.name for path in ROOT.glob("python/twiddle/targets/*/__init__.py")}
+    within = [(a, b[1]) for a, b in imports() if a[0] == b[0] == "targets" and a[1] != "__init__"]
+    assert {b for a, b in within if b != a[1]} & families == SHARED_FAMILIES
+
+
+def test_c_includes_point_down():
+    source = ROOT / "src"
+    homes = {path.name: path.relative_to(source).parts[0] for path in source.rglob("*.h")}
+    for folder, allowed in INCLUDES.items():
+        text = "".join(path.read_text() for path in (source / folder).rglob("*.[chS]"))
+        used = {homes.get(name, folder) for name in re.findall(r'#include "(.*)"', text)}
+        assert used - {folder} == set(allowed.split())
+
+
+def test_the_command_starts_without_the_slow_imports():
+    loaded = run(sys.executable, "-c", "import sys, twiddle.cli; print(*sys.modules)").stdout
+    assert {"numpy", "matplotlib", "unicorn", "twiddle.otbn"} & set(loaded.split()) == set()

@@ -1,0 +1,162 @@
+"""`bench --target all`, and the page that `report` makes of its rows."""
+
+import base64
+import json
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from typer.testing import CliRunner
+
+import twiddle
+from support import ROOT, command
+from twiddle import _results
+from twiddle.cli import app, bench
+from twiddle.report import page, plots
+from twiddle.targets import find_target, host
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+ROW = {"target": "cortex-m3", "backend": "b", "subject": "Kyber768", "method": "model"}
+COST = {
+    "cycles": 1000,
+    "hash_cycles": 600,
+    "packing_cycles": 150,
+    "stack_bytes": 8,
+    "code_bytes": 9,
+}
+ROWS = [ROW | COST | {"op": op} for op in ("keygen", "encaps", "decaps")]
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+        self.text += {"td": " |", "tr": "\n"}.get(tag, " ")
+
+    def handle_data(self, data):
+        self.text += data
+
+    def plots(self):
+        if reason := plots.missing():
+            pytest.skip(reason)
+        sources = (value for name, value in self.attributes if name == "src")
+        drawn = (
+            base64.b64decode(each.removeprefix("data:image/svg+xml;base64,")) for each in sources
+        )
+        return ["".join(ElementTree.fromstring(each).itertext()) for each in drawn]
+
+
+def report(*documents):
+    for i, each in enumerate(documents):
+        Path(f"{i}.json").write_text(json.dumps(each), "utf-16")
+    command("report", *(f"{i}.json" for i in range(len(documents))))
+    return Page(Path("report.html").read_text())
+
+
+def test_all_targets_says_what_it_skipped_and_goes_on_after_a_failure(monkeypatch):
+    broken, absent = host.portable(), host.portable()
+    broken.name, broken.measure = "broken", lambda *_: (1 / 0 for _ in "1")
+    absent.name, absent.missing = "absent", lambda: "it needs a tool"
+    targets = [broken, absent, find_target("otbn"), find_target("host")]
+    monkeypatch.setattr(bench, "all_targets", lambda: targets)
+    result = CliRunner().invoke(app, ["bench", "--target", "all", "--alg", "Kyber512", "--json"])
+    document = json.loads(result.stdout)
+    assert [tuple(each.values()) for each in document["skipped"]] == [
+        ("broken", "ZeroDivisionError('division by zero')", True),
+        ("absent", "it needs a tool", False),
+        ("otbn", "the target otbn does not have Kyber512", False),
+    ]
+    measured = {(row["target"], row["subject"]) for row in document["rows"]}
+    assert measured == {("host", "Kyber512"), ("host", "256,3329")}
+    assert "[4/4] host" in result.stderr
+    assert str(result.exception) == "these targets failed: broken"
+    assert "absent: it needs a tool" in report(document).text
+
+
+def test_a_figure_stands_beside_the_published_one_and_says_how_it_was_obtained():
+    later = [row | {"subject": "ML-KEM-768", "a later field": 1} for row in ROWS]
+    shown = report({"format": 1, "rows": ROWS + later})
+    start = r"cortex-m3 \| 1,000 842,000 \| 1,000 1,017,000 \| 1,000 958,000 \| \|modelled"
+    verdicts = re.findall(rf"{start} \|Huang et al., in cycles \| +(\w+)", shown.text)
+    assert verdicts == ["No", "Yes"]
+    titles = [value for name, value in shown.attributes if name == "title"]
+    assert [each.split()[-1] for each in titles[:5]] == ["60.0%", "0.0%", "0.0%", "15.0%", "25.0%"]
+    assert "cortex-m3 |3,000 |8 |9 |modelled" in shown.text
+
+
+def test_the_recorded_figures_fill_every_section_and_fetch_nothing():
+    command("report", "--output", "ours.html")
+    shown = Page(Path("ours.html").read_text())
+    assert "no such figures" not in shown.text
+    assert not {"script", "link", "a"} & shown.tags
+    assert (
+        sum("polymul:8, published" in each or "risqv, published" in each for each in shown.plots())
+        == 2
+    )
+
+
+def test_ones_own_area_takes_the_place_of_the_recorded_one():
+    row = {"target": "polymul:8", "backend": "p", "subject": "256,3329", "op": "multiply"}
+    rows = {"rows": [row | {"method": "rtl", "cycles": 400}]}
+    assert "area of polymul:8 is the one recorded" in report(rows).text
+    shown = report(rows, {"target": "polymul:8", "lut": 77}).text
+    assert "polymul:8 | 400 572 | 77 10,908 |" in shown
+    assert "is the one recorded" not in shown
+
+
+def test_text_from_a_file_stays_text():
+    text = '"><b2 on=1>$\\x$&\0\ud800'
+    names = dict.fromkeys(("target", "subject", "method", "variant", "mode", "model_error"), text)
+    rows = [row | names | {"target": text + other} for other in "ab" for row in ROWS]
+    skipped = [{"target": text, "reason": text}]
+    shown = report({"tools": {text: text}, "skipped": skipped, "rows": rows})
+    assert "b2" not in shown.tags
+    assert "on" not in dict(shown.attributes)
+    assert shown.text.count('"><b2 on=1>$\\x$&\\x00\\ud800') > 10
+    assert ["<b2 on=1>$\\x$&" in each for each in shown.plots()] == [True, True]
+
+
+def test_without_matplotlib_the_page_has_its_tables_and_says_so(monkeypatch):
+    monkeypatch.setattr(plots, "missing", lambda: "it needs Matplotlib")
+    shown = Page(page(_results.recorded(), "a test").decode())
+    assert ("img" in shown.tags, "no plots: it needs Matplotlib" in shown.text) == (False, True)
+
+
+BAD = {
+    "not what `twiddle bench": [],
+    "from a later release": {"format": 2, "rows": []},
+    "the op of row 1 is missing": {"rows": [ROW]},
+    "the cycles of row 2": {"rows": [ROWS[0], ROWS[1] | {"cycles": "9"}]},
+    "the ns of row 1": {"rows": [ROWS[0] | {"ns": float("nan")}]},
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_bad_results_are_refused_with_their_cause(cause):
+    with pytest.raises(twiddle.Error, match=cause):
+        _results.Results().add(json.dumps(BAD[cause]).encode())
+
+
+def test_only_a_report_is_replaced():
+    report({"rows": []})
+    assert "Huang" in report({"rows": ROWS}).text
+    assert "--force" in command("report", "0.json", "--output", "0.json", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/released/results/*")), ids=lambda p: p.name
+)
+def test_results_that_a_release_wrote_still_open_whole(path):
+    (results := _results.Results()).add(path.read_bytes())
+    stored, read = json.loads(path.read_bytes()), json.loads(results.to_json())
+    assert [read[key] for key in ("rows", "skipped", "tools")] == [
+        stored[key] for key in ("rows", "skipped", "tools")
+    ]

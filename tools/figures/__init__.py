@@ -1,0 +1,1 @@
+"""The manual's tables and its picture, from docs/figures.json."""

@@ -1,0 +1,54 @@
+"""Looks figures up in docs/figures.json."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from twiddle._results import Results
+from twiddle.papers.table import Table
+from twiddle.targets import Row
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+FILE = ROOT / "docs/figures.json"
+
+OPERATIONS = ("keygen", "encaps", "decaps")
+
+
+@cache
+def document() -> Any:
+    return json.loads(FILE.read_bytes())
+
+
+@cache
+def rows() -> list[Row]:
+    (results := Results()).add(FILE.read_bytes())
+    return results.rows
+
+
+def row(target: str, subject: str, op: str, variant: str | None = None) -> Row:
+    wanted = (target, subject, op, variant)
+    return next(
+        each for each in rows() if (each.target, each.subject, each.op, each.variant) == wanted
+    )
+
+
+def exchange(target: str, subject: str) -> list[Row]:
+    return [row(target, subject, op) for op in OPERATIONS]
+
+
+def area(target: str) -> Any:
+    return next(each for each in document()["synthesis"] if each["target"] == target)
+
+
+def benchmark(name: str) -> list[Table]:
+    return [Table(**each) for each in document()["benchmarks"][name]]
+
+
+def against_aws_lc(call: str) -> list[tuple[float, float] | None]:
+    """The ratio and the microseconds of each operation of ML-KEM-768."""
+    cells = next(
+        each[2:] for each in benchmark("peers")[0].rows if each[:2] == ["ML-KEM-768", call]
+    )
+    pairs = (each.strip(")").split(" (") for each in cells)
+    return [(float(each[0]), float(each[1])) if each[0] else None for each in pairs]

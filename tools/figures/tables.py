@@ -1,0 +1,253 @@
+"""Each block of figures in the manual, as Markdown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from twiddle._algorithms import DEFAULT, KYBER, ML_KEM, NEWHOPE, SABER
+from twiddle.papers.counterparts import area_counterpart, counterpart
+from twiddle.papers.table import joined, published
+from twiddle.targets import Row
+
+from .recorded import OPERATIONS, against_aws_lc, area, benchmark, document, exchange, row, rows
+
+SETS = [each.name for each in ML_KEM]
+MICROCONTROLLERS = ["cortex-m3", "cortex-m3:stack", "rv32im", "rv32im:stack"]
+CORES = ["risqv:off", "risqv:arithmetic", "risqv:sampling", "risqv", "risqv:plus"]
+MULTIPLIERS = ["polymul:1", "polymul:8", "polymul:32"]
+ALL_OPERATIONS = (*OPERATIONS, "decaps-prechecked")
+
+
+def markdown(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    whole = [headings, ["---"] * len(headings), *lines]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in whole)
+
+
+def thousands(values: Iterable[float | None], digits: int = 0) -> str:
+    return " / ".join(f"{(each or 0) / 1000:,.{digits}f}" for each in values)
+
+
+def cycles(target: str, subject: str, digits: int = 0) -> str:
+    return thousands((each.cycles for each in exchange(target, subject)), digits)
+
+
+def theirs(found: Iterable[Row]) -> list[float]:
+    return [each.value for each in map(counterpart, found) if each]
+
+
+def memory(target: str, subject: str) -> list[str]:
+    own = [row(target, subject, op) for op in ALL_OPERATIONS]
+    return [joined([max(each.stack_bytes or 0 for each in own)]), joined([own[0].code_bytes])]
+
+
+def printed(name: str) -> str:
+    parts = (
+        [each.title, markdown(each.headings, each.rows), *each.notes] for each in benchmark(name)
+    )
+    return "\n\n".join(text for part in parts for text in part)
+
+
+def headlines() -> str:
+    def ratios(call: str) -> str:
+        return " / ".join(f"{each[0]:.1f}" if each else "-" for each in against_aws_lc(call))
+
+    in_tls = next(each[1:] for each in benchmark("provider")[0].rows if each[0] == DEFAULT)
+    stack, code = memory("cortex-m3:stack", DEFAULT)
+    product = row("polymul:8", "256,3329", "multiply")
+    core, in_hardware = "risqv:plus", "simulated; area estimated"
+    lines = {
+        "x86-64 with AVX-512": (
+            f"{ratios('single call')} times AWS-LC's speed; {ratios('prepared key')} with a "
+            "prepared key",
+            "timed",
+        ),
+        "OpenSSL": (f"{' / '.join(each.split()[0] for each in in_tls)} times its own", "timed"),
+        "Cortex-M3": (
+            f"{cycles('cortex-m3', DEFAULT)} thousand cycles. A smaller build takes {stack} bytes "
+            f"of stack and {code} of flash",
+            "modelled",
+        ),
+        "OTBN, unmodified": (f"{cycles('otbn:stock', DEFAULT)} thousand cycles", "simulated"),
+        "Our RISC-V core": (
+            f"{cycles(core, DEFAULT)} thousand cycles, in {area(core)['lut']:,} LUTs",
+            in_hardware,
+        ),
+        "Our NTT multiplier": (
+            f"{product.cycles:,} cycles for a product, in {area('polymul:8')['lut']:,} LUTs",
+            in_hardware,
+        ),
+    }
+    headings = ["On", "keygen / encaps / decaps", "How obtained"]
+    return markdown(headings, ([name, *cells] for name, cells in lines.items()))
+
+
+def tools() -> str:
+    return markdown(["Tool", "Version"], document()["tools"].items())
+
+
+def host() -> str:
+    lines: dict[tuple[str, ...], dict[str, str]] = {}
+    for each in rows():
+        if each.ns and each.subject == DEFAULT:
+            key = (f"`{each.target}`", each.backend, str(each.mode))
+            lines.setdefault(key, {})[each.op] = f"{each.ns / 1000:.1f}"
+    cells = ([*key, *(times.get(op, "") for op in ALL_OPERATIONS)] for key, times in lines.items())
+    return markdown(["Target", "Kernels", "Mode", *ALL_OPERATIONS], cells)
+
+
+def cupqc() -> str:
+    figures = joined(published("cupqc")["millions_a_second"][DEFAULT])
+    return f"For {DEFAULT} on that GPU, NVIDIA publishes {figures} million a second for cuPQC."
+
+
+def microcontrollers() -> str:
+    def cell(each: Row) -> str:
+        return f"{thousands([each.cycles])} ({thousands([each.instructions])})"
+
+    lines = (
+        [f"`{name}`", alg, *(cell(row(name, alg, op)) for op in ALL_OPERATIONS), *memory(name, alg)]
+        for name in MICROCONTROLLERS
+        for alg in SETS
+    )
+    return markdown(["Target", "", *ALL_OPERATIONS, "Stack", "Code"], lines)
+
+
+def microcontroller_kernels() -> str:
+    kernels = {
+        "NTT": ("ntt", None),
+        "NTT with Montgomery multiplication": ("ntt", "montgomery"),
+        "Inverse": ("intt", None),
+        "Inverse with Montgomery multiplication": ("intt", "montgomery"),
+        "Product, with unpacking and accumulation": ("basemul", None),
+        "Keccak-f[1600]": ("keccak", None),
+    }
+    lines = (
+        [title, *(joined([row(name, DEFAULT, *key).cycles]) for name in MICROCONTROLLERS)]
+        for title, key in kernels.items()
+    )
+    return markdown(["Cycles", *(f"`{name}`" for name in MICROCONTROLLERS)], lines)
+
+
+def beside_papers(pairs: Sequence[tuple[str, str]], digits: int) -> str:
+    lines = (
+        [
+            f"`{name}`",
+            alg,
+            cycles(name, alg, digits),
+            thousands(theirs(exchange(name, alg)), digits),
+        ]
+        for name, alg in pairs
+    )
+    return markdown(["Target", "", "Ours", "Published"], lines)
+
+
+def products() -> str:
+    rings = ["256,3329", "256,8380417", "1024,12289"]
+
+    def cell(each: Row) -> str:
+        return f"{each.cycles:,} ({joined(theirs([each]))}); {each.cycles_with_io:,} with I/O"
+
+    lines = (
+        [f"`{name}`", *(cell(row(name, ring, "multiply")) for ring in rings)]
+        for name in MULTIPLIERS
+    )
+    return markdown(
+        ["Target", *("n = {}, q = {}".format(*each.split(",")) for each in rings)], lines
+    )
+
+
+def areas() -> str:
+    lines = []
+    for each in document()["synthesis"]:
+        counts = [
+            *(each[key] for key in ("lut", "ff", "dsp", "bram")),
+            each["shift_registers"] + each["inverters"],
+        ]
+        paper = area_counterpart(each["target"])
+        cells = (*counts, each.get("gates"), each.get("fmax_mhz"), paper.value if paper else None)
+        lines.append([f"`{each['target']}`", *(joined([cell]) for cell in cells)])
+    return markdown(
+        ["", "LUT", "FF", "DSP", "BRAM", "Other", "Gates", "MHz", "Published LUT"], lines
+    )
+
+
+def cores() -> str:
+    def transforms(name: str) -> str:
+        found = [row(name, DEFAULT, op) for op in ("ntt", "intt")]
+        return joined(each.cycles for each in found) + f" ({joined(theirs(found))})" * bool(
+            theirs(found)
+        )
+
+    lines = (
+        [f"`{name}`", cycles(name, DEFAULT, 1), *memory(name, DEFAULT), transforms(name)]
+        for name in CORES
+    )
+    return markdown(
+        [DEFAULT, "Thousand cycles", "Stack", "Code", "NTT / inverse (published)"], lines
+    )
+
+
+def saber() -> str:
+    lines = (
+        [
+            f"`{name}`",
+            *(
+                joined([row(name, "Saber", "multiply-add", way).cycles])
+                for way in ("toom-cook", None)
+            ),
+        ]
+        for name in ("risqv", "risqv:off")
+    )
+    return markdown(["Cycles", "Toom-Cook and Karatsuba", "NTT and CRT"], lines)
+
+
+def otbn() -> str:
+    lines = []
+    for name, alg in ((name, alg) for name in ("otbn", "otbn:stock") for alg in SETS):
+        found = exchange(name, alg)
+        hashing = [each.hash_cycles or 0 for each in found]
+        rest = ((each.cycles or 0) - part for each, part in zip(found, hashing, strict=True))
+        cells = (
+            thousands(hashing),
+            thousands(rest),
+            cycles(name, alg),
+            joined([found[0].code_bytes]),
+        )
+        lines.append([f"`{name}`", alg, *cells])
+    return markdown(
+        ["Target", "", "Hashing", "The rest", "Total", "Bytes of code and constants"], lines
+    )
+
+
+def otbn_transforms() -> str:
+    lines = []
+    for name in ("otbn", "otbn:stock"):
+        for variant, form in (
+            (None, "Unrolled"),
+            ("looped", "`looped`, as ML-KEM has it"),
+            ("thesis", "`thesis`"),
+        ):
+            found = [row(name, DEFAULT, op, variant) for op in ("ntt", "intt")]
+            ours = (
+                joined(each.cycles for each in found),
+                joined(each.instructions for each in found),
+            )
+            lines.append([f"`{name}`", form, *ours, joined(theirs(found)) * (variant == "thesis")])
+    return markdown(
+        ["NTT / inverse", "Form", "Cycles", "Instructions", "Published instructions"], lines
+    )
+
+
+BLOCKS: dict[str, Callable[[], str]] = {
+    "huang": partial(beside_papers, [(name, "Kyber768") for name in MICROCONTROLLERS], 0),
+    "fritzmann": partial(
+        beside_papers, [("risqv", each.name) for each in KYBER + NEWHOPE + SABER], 1
+    ),
+    **{name: partial(printed, name) for name in document()["benchmarks"]},
+    **{
+        each.__name__: each
+        for each in (
+            *(headlines, tools, host, cupqc, microcontrollers, microcontroller_kernels),
+            *(products, areas, cores, saber, otbn, otbn_transforms),
+        )
+    },
+}

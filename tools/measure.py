@@ -1,0 +1,171 @@
+"""Measures parts of docs/figures.json again, and leaves the others. usage: measure.py PART..."""
+
+import importlib
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import twiddle
+from twiddle._algorithms import ALGORITHMS, DEFAULT, KYBER, ML_KEM, NEWHOPE, SABER, find_algorithm
+from twiddle._results import FORMAT
+from twiddle.papers.table import Table
+from twiddle.targets import Row, all_targets, find_target, host
+from twiddle.targets.firmware import FirmwareTarget
+from twiddle.targets.firmware.machine import count_case
+from twiddle.targets.mcu import Microcontroller
+from twiddle.targets.workload import COUNTED_CASES, LONG_CASE, Workload, measured
+from twiddle.toolchain import cross, synthesis
+
+ROOT = Path(__file__).resolve().parent.parent
+FILE = ROOT / "docs/figures.json"
+
+Figures = dict[str, Any]
+
+SETS = [each.name for each in ML_KEM]
+RINGS = ["256,3329", "256,8380417", "1024,12289"]
+MICROCONTROLLERS = [each.name for each in all_targets() if isinstance(each, Microcontroller)]
+CORES = ["risqv:off", "risqv:arithmetic", "risqv:sampling", "risqv", "risqv:plus"]
+MULTIPLIERS = ["polymul:1", "polymul:8", "polymul:32"]
+OTBNS = ["otbn", "otbn:stock"]
+
+TIMED = [(name, alg) for name in ("host", "host:avx2", "host:portable") for alg in SETS]
+COUNTED = [
+    *((name, alg) for name in MICROCONTROLLERS for alg in (*SETS, "Kyber768")),
+    *((name, DEFAULT) for name in CORES),
+    *(("risqv", each.name) for each in KYBER + NEWHOPE + SABER),
+    ("risqv:off", "Saber"),
+    *((name, ring) for name in MULTIPLIERS for ring in (*RINGS, DEFAULT)),
+    *((name, alg) for name in OTBNS for alg in SETS),
+]
+KERNELS_ONLY = [("risqv:off", "Saber")]
+SYNTHESISED = [*MULTIPLIERS, "polymul:1,n=256,bits=12", *CORES, "CV32E40P", *OTBNS]
+ROUTED = ["polymul:1", "risqv:off", "risqv:plus", "CV32E40P", *OTBNS]
+
+
+def rows(name: str, subject: str) -> list[dict[str, object]]:
+    target = find_target(name)
+    found: Iterable[Row]
+    if subject not in (each.name for each in ALGORITHMS):
+        found = target.measure_ring(target.find_ring(*map(int, subject.split(","))))
+    elif (name, subject) in KERNELS_ONLY and isinstance(target, FirmwareTarget):
+        found = (
+            replace(each, subject=subject) for each in target.kernel_rows(find_algorithm(subject))
+        )
+    else:
+        found = target.measure(find_algorithm(subject), COUNTED_CASES)
+    return [each.to_json() for each in found]
+
+
+def _rows(pairs: list[tuple[str, str]], figures: Figures) -> None:
+    kept = [row for row in figures["rows"] if (row["target"], row["subject"]) not in pairs]
+    for name, subject in pairs:
+        print(f"  {name}: {subject}", flush=True)
+        kept += rows(name, subject)
+        figures["tools"] |= find_target(name).tools()
+    figures["rows"] = sorted(
+        kept, key=lambda row: (TIMED + COUNTED).index((row["target"], row["subject"]))
+    )
+
+
+def footprint(name: str) -> dict[str, object]:
+    """Flash and stack under GCC, for the README of an export."""
+    target = find_target(name)
+    assert isinstance(target, Microcontroller)
+    firmware = replace(target.firmware, compiler=cross.gcc(target.processor.architecture))
+    machine, sizes = target.load(firmware.program), {}
+    for algorithm in target.algorithms:
+        workload = Workload(algorithm, host.portable())
+        counts = (count_case(machine, name, workload, op, LONG_CASE) for op in measured(algorithm))
+        sizes[algorithm.name] = [
+            firmware.code_bytes(algorithm),
+            max(each.stack_bytes for each in counts),
+        ]
+    return {"compiler": firmware.compiler.version, "flash and stack": sizes}
+
+
+def _footprints(figures: Figures) -> None:
+    figures["footprints"] = {name: footprint(name) for name in MICROCONTROLLERS}
+
+
+def _synthesis(figures: Figures, *, fmax: bool) -> None:
+    known = {each["target"]: each for each in figures["synthesis"]}
+    for name in ROUTED if fmax else SYNTHESISED:
+        print(f"  {name}", flush=True)
+        yardstick = importlib.import_module("risqv_cores").cv32e40p_area
+        found = (yardstick if name == "CV32E40P" else find_target(name).synth)(fmax=fmax)
+        del found["tools"]
+        known[name] = {"target": name} | known.get(name, {}) | found
+    figures["synthesis"] = [known[name] for name in SYNTHESISED if name in known]
+    figures["tools"] |= synthesis.tools()
+
+
+def _in_python(module: str, figures: Figures) -> None:
+    figures["benchmarks"][module] = list(map(asdict, importlib.import_module(module).tables()))
+
+
+def _in_c(name: str, figures: Figures) -> None:
+    """After the build's output, a program prints titles, and under each, cells between bars."""
+    make = ["make", "-s", "-C", str(ROOT), f"bench-{name}"]
+    lines = subprocess.run(make, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    tables: list[tuple[str, list[list[str]]]] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        if " | " in line:
+            tables += [] if " | " in before else [(before, [])]
+            tables[-1][1].append(
+                [cell.strip().replace("( ", "(").replace("( ", "(") for cell in line.split("|")]
+            )
+    figures["benchmarks"][name] = [
+        asdict(Table(title, cells[0], cells[1:], 1)) for title, cells in tables
+    ]
+
+
+PARTS: dict[str, Callable[[Figures], None]] = {
+    "counted": partial(_rows, COUNTED),
+    "footprints": _footprints,
+    "area": partial(_synthesis, fmax=False),
+    "clock": partial(_synthesis, fmax=True),
+    "timed": partial(_rows, TIMED),
+    **{name: partial(_in_c, name) for name in ("peers", "provider", "leaks")},
+    **{
+        name: partial(_in_python, name)
+        for name in ("python_peers", "saber_products", "risqv_cores", "cuda_bound")
+    },
+}
+
+
+def _text(figures: Figures) -> str:
+    """A line for each row, so that a change reads well."""
+
+    def value(each: object) -> str:
+        if isinstance(each, dict) and each:
+            return (
+                "{\n"
+                + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in each.items())
+                + "\n }"
+            )
+        if isinstance(each, list) and each:
+            return "[\n" + ",\n".join(f"  {json.dumps(item)}" for item in each) + "\n ]"
+        return json.dumps(each)
+
+    return "{\n" + ",\n".join(f' "{key}": {value(each)}' for key, each in figures.items()) + "\n}\n"
+
+
+def main(parts: list[str]) -> None:
+    if not parts or not set(parts) <= PARTS.keys():
+        sys.exit(f"error: name the parts to measure, from: {' '.join(PARTS)}")
+    sys.path.append(str(ROOT / "bench"))
+    for part in parts:
+        print(part, flush=True)
+        figures = json.loads(FILE.read_bytes())
+        PARTS[part](figures)
+        figures["format"], figures["tools"]["twiddle"] = FORMAT, twiddle.__version__
+        FILE.write_text(_text(figures), "utf-8")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
