@@ -74,11 +74,11 @@ static int decaps_prepared(input *in) {
     return calls->decaps_prepared(&params, 1, NULL, in->ss, in->ct, &prepared);
 }
 
-/* Compares 32 bytes, and stops at the first difference. */
+/* Compares 128 bytes, and stops at the first difference. */
 static int leaky_decaps(input *in) {
     uint8_t ss[SS];
     const int result = calls->decaps(&params, 1, NULL, ss, in->ct, in->dk, true);
-    for (volatile size_t i = 0; i < SS && ss[i] == in->ss[i]; i++) {
+    for (volatile size_t i = 0; i < (size_t)4 * SS && ss[i % SS] == in->ss[i % SS]; i++) {
     }
     return result;
 }

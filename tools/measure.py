@@ -111,7 +111,10 @@ def _in_python(module: str, figures: Figures) -> None:
 def _in_c(name: str, figures: Figures) -> None:
     """After the build's output, a program prints titles, and under each, cells between bars."""
     make = ["make", "-s", "-C", str(ROOT), f"bench-{name}"]
-    lines = subprocess.run(make, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    result = subprocess.run(make, stdout=subprocess.PIPE, text=True)
+    if result.returncode:
+        sys.exit(result.stdout)
+    lines = result.stdout.splitlines()
     tables: list[tuple[str, list[list[str]]]] = []
     for before, line in zip(["", *lines], lines, strict=False):
         if " | " in line:
