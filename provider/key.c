@@ -23,10 +23,14 @@ static size_t prepared_size(const key *k) {
     return key_is_private(k) ? k->algorithm->set->private_size : k->algorithm->set->public_size;
 }
 
+static size_t block_size(const key *k) {
+    const size_t stored = k->state == SEEDED ? SEED_BYTES : k->algorithm->set->dk_bytes;
+    return prepared_size(k) + (key_is_private(k) ? stored : 0);
+}
+
 void key_empty(key *k) {
     if (key_is_private(k) && k->prepared != NULL) {
-        twiddle_wipe(k->prepared, prepared_size(k));
-        twiddle_wipe(k->stored, k->state == SEEDED ? SEED_BYTES : sizeof k->stored);
+        twiddle_wipe(k->prepared, block_size(k));
     }
     OPENSSL_free(k->prepared);
     EVP_PKEY_free(k->classical);
@@ -49,7 +53,8 @@ static bool is_empty(const key *k) {
 
 static bool start(key *k, key_state state) {
     k->state = state;
-    k->prepared = OPENSSL_malloc(prepared_size(k));
+    k->prepared = OPENSSL_malloc(block_size(k));
+    k->stored = k->prepared == NULL ? NULL : (uint8_t *)k->prepared + prepared_size(k);
     return k->prepared != NULL;
 }
 
@@ -117,9 +122,8 @@ bool key_from_key(key *k, const key *source, bool with_private) {
         return false;
     }
     k->classical = source->classical;
-    memcpy(k->prepared, source->prepared, prepared_size(k));
+    memcpy(k->prepared, source->prepared, block_size(k));
     memcpy(k->encoded, source->encoded, sizeof k->encoded);
-    memcpy(k->stored, source->stored, k->state == SEEDED ? SEED_BYTES : sizeof k->stored);
     return true;
 }
 

@@ -14,9 +14,9 @@ typedef struct {
     char *properties; /* for fetching the curve */
     key_state state;
     void *prepared;      /* the library's public or private type, as the state says */
+    uint8_t *stored;     /* after that, in the same block: the seed, or for want of one, dk */
     EVP_PKEY *classical; /* a hybrid's other half */
     uint8_t encoded[MAX_EK_BYTES + MAX_POINT_BYTES]; /* the public key, as TLS sends it */
-    uint8_t stored[MAX_DK_BYTES];                    /* the seed, or for want of one, dk */
 } key;
 
 key *key_new(const provider *owner, const algorithm *a, const char *properties);

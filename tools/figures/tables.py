@@ -48,7 +48,7 @@ def printed(name: str) -> str:
 
 def headlines() -> str:
     def ratios(call: str) -> str:
-        return " / ".join(f"{each[0]:.1f}" if each else "-" for each in against_aws_lc(call))
+        return " / ".join(f"{each[0]:.1f}" for each in against_aws_lc(call) if each)
 
     in_tls = next(each[1:] for each in benchmark("provider")[0].rows if each[0] == DEFAULT)
     stack, code = memory("cortex-m3:stack", DEFAULT)
@@ -56,8 +56,8 @@ def headlines() -> str:
     core, in_hardware = "risqv:plus", "simulated; area estimated"
     lines = {
         "x86-64 with AVX-512": (
-            f"{ratios('single call')} times AWS-LC's speed; {ratios('prepared key')} with a "
-            "prepared key",
+            f"{ratios('single call')} times AWS-LC's speed; with a prepared key, encaps / decaps "
+            f"{ratios('prepared key')}",
             "timed",
         ),
         "OpenSSL": (f"{' / '.join(each.split()[0] for each in in_tls)} times its own", "timed"),
