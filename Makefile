@@ -91,7 +91,7 @@ $(PEER)/built:
 	@touch $@
 
 bench-peers: library $(PEER)/built
-	$(CC) -O2 -Iinclude bench/peers.c build/library/libtwiddle.a \
+	$(CC) -O2 -Iinclude -Isrc/mlkem -Isrc/platform bench/peers.c build/library/libtwiddle.a \
 	  $(PEER)/target/release/build/aws-lc-sys-*/out/libaws_lc_0_48_0_crypto.a -pthread -o build/bench-peers
 	build/bench-peers
 

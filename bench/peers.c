@@ -7,12 +7,13 @@
 
 #include <twiddle/mlkem.h>
 
+#include "calls.h"
 #include "timing.h"
 
 enum { ROUNDS = 1001, ITEMS = 16 };
 
 typedef enum { KEYGEN, ENCAPS, DECAPS, OPERATIONS } operation;
-typedef enum { PEER, SINGLE, BATCH, PREPARED, MODES } mode;
+typedef enum { PEER, SINGLE, BATCH, PREPARED, WITHOUT_AVX512, MODES } mode;
 
 /* ITEMS operations, back to back. */
 typedef struct {
@@ -37,6 +38,22 @@ static uint8_t coins[ITEMS * 32];
         ns[op] = (now_ns() - start) / (double)ITEMS; \
         require(!failed, #call);                     \
     } while (0)
+
+static void round_on_avx2(const mlkem_params *p, results *r, double ns[OPERATIONS]) {
+    const backend_calls *const *calls = twiddle_backends;
+    while (*calls != NULL && strcmp((*calls)->name, "avx2") != 0) {
+        calls++;
+    }
+    require(*calls != NULL && (*calls)->usable(), "this benchmark needs AVX2");
+    TIME(KEYGEN, ITEMS,
+         (*calls)->keygen(p, 1, r->ek + i * p->ek_bytes, r->dk + i * p->dk_bytes, seeds + 64 * i));
+    TIME(ENCAPS, ITEMS,
+         (*calls)->encaps(p, 1, NULL, r->ct + i * p->ct_bytes, r->sent + 32 * i,
+                          r->ek + i * p->ek_bytes, coins + 32 * i));
+    TIME(DECAPS, ITEMS,
+         (*calls)->decaps(p, 1, NULL, r->received + 32 * i, r->ct + i * p->ct_bytes,
+                          r->dk + i * p->dk_bytes, true));
+}
 
 #define AWS(set, call) aws_lc_0_48_0_ml_kem_##set##_##call
 #define OURS(set, call) twiddle_mlkem##set##_##call
@@ -74,6 +91,8 @@ static uint8_t coins[ITEMS * 32];
             TIME(                                                                                  \
                 DECAPS, ITEMS,                                                                     \
                 OURS(set, decaps)(ITEM(set, received, SS), ITEM(set, ct, CT), ITEM(set, dk, DK))); \
+        } else if (how == WITHOUT_AVX512) {                                                        \
+            round_on_avx2(&(mlkem_params)MLKEM##set##_PARAMS, r, ns);                              \
         } else if (how == BATCH) {                                                                 \
             TIME(KEYGEN, 1, OURS(set, keypair_batch_derand)(ITEMS, r->ek, r->dk, seeds));          \
             TIME(ENCAPS, 1,                                                                        \
@@ -98,7 +117,8 @@ DEFINE_ROUND(768)
 DEFINE_ROUND(1024)
 
 static void compare(const char *name, void (*round)(mode, results *, double *)) {
-    static const char *const labels[MODES] = {"AWS-LC", "single call", "batch", "prepared key"};
+    static const char *const labels[MODES] = {"AWS-LC", "single call", "batch", "prepared key",
+                                              "single, AVX2"};
     static results outputs[MODES];
     static double times[MODES][OPERATIONS][ROUNDS];
     static double ratios[MODES][OPERATIONS][ROUNDS];

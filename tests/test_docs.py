@@ -41,7 +41,7 @@ def scripts():
 
 @pytest.mark.parametrize("script", list(scripts()))
 def test_a_pages_commands_run_in_order(script, tmp_path):
-    for name in re.findall(r"--target (?!all)([\w:]+)", script):
+    for name in re.findall(r"--target (?!all)([\w:-]+)", script):
         available(name)
     for name in re.findall(PROGRAMS, script) + ["qemu-system-riscv32"] * ("TARGET=rv" in script):
         tool(name)

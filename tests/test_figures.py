@@ -47,6 +47,10 @@ def test_the_footprints_that_exports_quote_are_as_recorded(name):
         assert np.allclose(recorded["flash and stack"][alg], sizes, rtol=tolerance, atol=0)
 
 
+def test_otbns_memories_are_as_recorded():
+    assert measure.otbn_memories() == FIGURES["otbn memories"]
+
+
 def test_the_cycles_beside_cv32e40p_and_those_that_our_instructions_save_are_as_recorded():
     available("risqv")
     import risqv_cores

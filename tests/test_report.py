@@ -89,18 +89,17 @@ def test_a_figure_stands_beside_the_published_one_and_says_how_it_was_obtained()
     assert verdicts == ["No", "Yes"]
     titles = [value for name, value in shown.attributes if name == "title"]
     assert [each.split()[-1] for each in titles[:5]] == ["60.0%", "0.0%", "0.0%", "15.0%", "25.0%"]
-    assert "cortex-m3 |3,000 |8 |9 |modelled" in shown.text
+    assert "cortex-m3 |3,000 | 8 4,636 |9 |modelled" in shown.text
 
 
 def test_the_recorded_figures_fill_every_section_and_fetch_nothing():
     command("report", "--output", "ours.html")
     shown = Page(Path("ours.html").read_text())
     assert "no such figures" not in shown.text
+    assert "cuda: " in shown.text
+    assert "| 7,970 4,311 |" in shown.text  # also where we are behind
     assert not {"script", "link", "a"} & shown.tags
-    assert (
-        sum("polymul:8, published" in each or "risqv, published" in each for each in shown.plots())
-        == 2
-    )
+    assert all(f"{name}, published" in "".join(shown.plots()) for name in ("polymul:8", "risqv"))
 
 
 def test_ones_own_area_takes_the_place_of_the_recorded_one():
@@ -110,6 +109,17 @@ def test_ones_own_area_takes_the_place_of_the_recorded_one():
     shown = report(rows, {"target": "polymul:8", "lut": 77}).text
     assert "polymul:8 | 400 572 | 77 10,908 |" in shown
     assert "is the one recorded" not in shown
+
+
+def test_nothing_that_was_given_is_left_out():
+    row = {"target": "polymul:4", "backend": "p", "op": "multiply", "method": "rtl", "cycles": 5}
+    rows = [row | {"subject": each} for each in ("256,7681", "256,3329")]
+    skipped = {"rows": [], "skipped": [{"target": "polymul:4", "reason": "it needs a tool"}]}
+    shown = report(skipped, {"rows": rows}, {"target": "otbn", "lut": 77}).text
+    assert all(
+        each in shown for each in ("|256,7681", "|256,3329", "none for polymul:4", "otbn | |77")
+    )
+    assert "it needs a tool" not in shown
 
 
 def test_text_from_a_file_stays_text():

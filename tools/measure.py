@@ -18,6 +18,7 @@ from twiddle.targets import Row, all_targets, find_target, host
 from twiddle.targets.firmware import FirmwareTarget
 from twiddle.targets.firmware.machine import count_case
 from twiddle.targets.mcu import Microcontroller
+from twiddle.targets.otbn import Otbn
 from twiddle.targets.workload import COUNTED_CASES, LONG_CASE, Workload, measured
 from twiddle.toolchain import cross, synthesis
 
@@ -34,6 +35,7 @@ MULTIPLIERS = ["polymul:1", "polymul:8", "polymul:32"]
 OTBNS = ["otbn", "otbn:stock"]
 
 TIMED = [(name, alg) for name in ("host", "host:avx2", "host:portable") for alg in SETS]
+GPU = [("cuda", DEFAULT)]
 COUNTED = [
     *((name, alg) for name in MICROCONTROLLERS for alg in (*SETS, "Kyber768")),
     *((name, DEFAULT) for name in CORES),
@@ -68,8 +70,16 @@ def _rows(pairs: list[tuple[str, str]], figures: Figures) -> None:
         kept += rows(name, subject)
         figures["tools"] |= find_target(name).tools()
     figures["rows"] = sorted(
-        kept, key=lambda row: (TIMED + COUNTED).index((row["target"], row["subject"]))
+        kept, key=lambda row: (TIMED + GPU + COUNTED).index((row["target"], row["subject"]))
     )
+
+
+def _timed(figures: Figures) -> None:
+    absent = find_target(GPU[0][0]).missing()
+    _rows(TIMED if absent else TIMED + GPU, figures)
+    reason = "no GPU was at hand. The manual has an estimate, beside the published figure"
+    has_gpu = any((row["target"], row["subject"]) in GPU for row in figures["rows"])
+    figures["skipped"] = [] if has_gpu else [{"target": GPU[0][0], "reason": reason}]
 
 
 def footprint(name: str) -> dict[str, object]:
@@ -88,7 +98,13 @@ def footprint(name: str) -> dict[str, object]:
     return {"compiler": firmware.compiler.version, "flash and stack": sizes}
 
 
+def otbn_memories() -> dict[str, list[int]]:
+    programs = {each.name: each.program for each in all_targets() if isinstance(each, Otbn)}
+    return {name: [len(each.text), len(each.data)] for name, each in programs.items()}
+
+
 def _footprints(figures: Figures) -> None:
+    figures["otbn memories"] = otbn_memories()
     figures["footprints"] = {name: footprint(name) for name in MICROCONTROLLERS}
 
 
@@ -132,7 +148,7 @@ PARTS: dict[str, Callable[[Figures], None]] = {
     "footprints": _footprints,
     "area": partial(_synthesis, fmax=False),
     "clock": partial(_synthesis, fmax=True),
-    "timed": partial(_rows, TIMED),
+    "timed": _timed,
     **{name: partial(_in_c, name) for name in ("peers", "provider", "leaks")},
     **{
         name: partial(_in_python, name)

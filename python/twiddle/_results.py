@@ -62,8 +62,14 @@ class Results:
             self.tools[name] = known if str(version) in known else f"{known}, and {version}"
         areas = [document] if "lut" in document else document.get("synthesis", [])
         self.areas += _records(Area, "area", areas)
-        self.rows += _records(Row, "row", document.get("rows", []))
-        self.skipped += _records(Skipped, "skipped target", document.get("skipped", []))
+        rows = _records(Row, "row", document.get("rows", []))
+        skipped = _records(Skipped, "skipped target", document.get("skipped", []))
+        earlier, later = ({row.target for row in each} for each in (self.rows, rows))
+        self.rows += rows
+        self.skipped = [  # without what one run lacked and another has
+            *(each for each in self.skipped if each.failed or each.target not in later),
+            *(each for each in skipped if each.failed or each.target not in earlier),
+        ]
 
 
 def _suits(value: object, hint: object) -> bool:

@@ -12,7 +12,7 @@ CYCLES = {
     "rv32im": "RV32IM",
     "cortex-m3": "Cortex-M3",
     "otbn:stock": "OTBN",
-    "risqv:plus": "Our RISC-V core",
+    "risqv:plus": "Our RISC-V core, with\nfive more instructions",
 }
 GREY = "#b8c0c7"
 

@@ -60,6 +60,7 @@ def headlines() -> str:
             f"{ratios('prepared key')}",
             "timed",
         ),
+        "x86-64 with AVX2": (f"{ratios('single, AVX2')} times AWS-LC's speed", "timed"),
         "OpenSSL": (f"{' / '.join(each.split()[0] for each in in_tls)} times its own", "timed"),
         "Cortex-M3": (
             f"{cycles('cortex-m3', DEFAULT)} thousand cycles. A smaller build takes {stack} bytes "
@@ -87,7 +88,7 @@ def tools() -> str:
 def host() -> str:
     lines: dict[tuple[str, ...], dict[str, str]] = {}
     for each in rows():
-        if each.ns and each.subject == DEFAULT:
+        if each.ns and each.subject == DEFAULT and each.backend != "cuda":
             key = (f"`{each.target}`", each.backend, str(each.mode))
             lines.setdefault(key, {})[each.op] = f"{each.ns / 1000:.1f}"
     cells = ([*key, *(times.get(op, "") for op in ALL_OPERATIONS)] for key, times in lines.items())
@@ -170,6 +171,18 @@ def areas() -> str:
     )
 
 
+def added_units() -> str:
+    off, paper, plus = map(area, ("risqv:off", "risqv", "risqv:plus"))
+    figures = published("fritzmann")
+    added = figures["table7"]["RISQ-V"][0] - figures["table7"]["without accelerators"][0]
+    return (
+        f"RISQ-V's units and the second bank add {paper['lut'] - off['lut']:,} LUTs (published: "
+        f"{added:,}), and ours {plus['lut'] - paper['lut']:,} more. Together they cost "
+        f"{1 - plus['fmax_mhz'] / off['fmax_mhz']:.0%} of the clock (published, on an ASIC: "
+        f"{figures['clock_lost']:.0%})."
+    )
+
+
 def cores() -> str:
     def transforms(name: str) -> str:
         found = [row(name, DEFAULT, op) for op in ("ntt", "intt")]
@@ -210,11 +223,11 @@ def otbn() -> str:
             thousands(hashing),
             thousands(rest),
             cycles(name, alg),
-            joined([found[0].code_bytes]),
+            joined(document()["otbn memories"][name]),
         )
         lines.append([f"`{name}`", alg, *cells])
     return markdown(
-        ["Target", "", "Hashing", "The rest", "Total", "Bytes of code and constants"], lines
+        ["Target", "", "Hashing", "The rest", "Total", "Bytes of code / constants"], lines
     )
 
 
@@ -247,7 +260,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
         each.__name__: each
         for each in (
             *(headlines, tools, host, cupqc, microcontrollers, microcontroller_kernels),
-            *(products, areas, cores, saber, otbn, otbn_transforms),
+            *(products, areas, added_units, cores, saber, otbn, otbn_transforms),
         )
     },
 }

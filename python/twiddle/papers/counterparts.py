@@ -8,6 +8,7 @@ from .table import published
 
 _OPERATIONS = ("keygen", "encaps", "decaps")
 _TRANSFORMS = ("ntt", "intt")
+_MODELLED = "though theirs is measured on hardware, and ours under emulation"
 
 
 @dataclass(frozen=True)
@@ -27,39 +28,63 @@ def _as_kyber(subject: str) -> str:
     return subject.replace("ML-KEM-", "Kyber")
 
 
+def _huang_build(row: Row) -> tuple[str, str] | None:
+    return next((key for key, name in huang.TARGETS.items() if name == row.target), None)
+
+
+def _huang_scheme(row: Row, cells: slice, scale: int, unit: str) -> Counterpart | None:
+    """The largest of some cells of Table II."""
+    build = _huang_build(row)
+    found = build and published("huang")["table2"][build[0]][build[1]].get(_as_kyber(row.subject))
+    if not found:
+        return None
+    other = "theirs is round-3 Kyber" if row.subject.startswith("ML-KEM") else ""
+    other = "our AES has no tables" if row.subject.endswith("90s") else other
+    return Counterpart(scale * max(found[cells]), unit, "huang", not other, other or _MODELLED)
+
+
 def _huang(row: Row) -> Counterpart | None:
-    where = next((key for key, name in huang.TARGETS.items() if name == row.target), None)
-    if where is None:
+    if row.op in _OPERATIONS:
+        at = _OPERATIONS.index(row.op)
+        return _huang_scheme(row, slice(at, at + 1), 1000, "cycles")
+    kernels, build = (*_TRANSFORMS, "basemul"), _huang_build(row)
+    if build is None or row.op not in kernels or row.variant not in (None, "montgomery"):
         return None
-    paper, (platform, version) = published("huang"), where
-    why = "theirs is measured on the hardware, and ours modelled"
-    if row.op in _TRANSFORMS and row.variant in (None, "montgomery"):
-        cells = paper["table1"][platform][row.variant or version]
-        return Counterpart(min(cells[_TRANSFORMS.index(row.op)]), "cycles", "huang", True, why)
-    cells = paper["table2"][platform][version].get(_as_kyber(row.subject))
-    if row.op not in _OPERATIONS or not cells:
+    cells = published("huang")["table1"][build[0]][row.variant or build[1]][kernels.index(row.op)]
+    same = row.op in _TRANSFORMS
+    why = _MODELLED if same else "ours also unpacks and accumulates; theirs is their fastest"
+    return Counterpart(min(cells), "cycles", "huang", same, why) if cells else None
+
+
+def _fritzmann_cell(row: Row, name: str) -> int | None:
+    paper, subject = published("fritzmann"), _as_kyber(row.subject)
+    if row.op in _OPERATIONS:
+        cells, builds = paper["table5"].get(subject), list(fritzmann.BUILDS.values())
+        return int(cells[builds.index(name)][_OPERATIONS.index(row.op)]) if cells else None
+    if name not in (ends := list(fritzmann.ENDS.values())):
         return None
-    same = row.subject.startswith("Kyber") and not row.subject.endswith("90s")
-    if not same:
-        why = "our AES has no tables" if "90s" in row.subject else "theirs is round-3 Kyber"
-    return Counterpart(1000 * cells[_OPERATIONS.index(row.op)], "cycles", "huang", same, why)
+    if row.op == "multiply":
+        return int(paper["table3"].get(fritzmann.PRODUCTS.get((name, row.variant)), 0))
+    op = row.op.removesuffix("-basemul")
+    for table, ops in fritzmann.KERNELS.items():
+        cells = paper[table].get("Kyber512" if subject.startswith("Kyber") else subject)
+        if cells and op in ops:
+            return int(cells[ends.index(name)][ops.index(op)])
+    return None
 
 
 def _fritzmann(row: Row) -> Counterpart | None:
-    builds, paper = list(fritzmann.BUILDS.values()), published("fritzmann")
-    if (name := row.target.removesuffix(":plus")) not in builds:
+    name = row.target.removesuffix(":plus")
+    if name not in fritzmann.BUILDS.values() or not (value := _fritzmann_cell(row, name)):
         return None
-    subject, why = _as_kyber(row.subject), "their core has hardware loops"
-    if row.op in _TRANSFORMS and name in fritzmann.ENDS.values():
-        cells = paper["table2"].get("Kyber512" if subject.startswith("Kyber") else subject)
-        value = cells and cells[name == builds[-1]][_TRANSFORMS.index(row.op)]
-    elif row.op in _OPERATIONS:
-        cells = paper["table5"].get(subject)
-        value = cells and cells[builds.index(name)][_OPERATIONS.index(row.op)]
-        why = f"theirs is the scheme's round 2, and {why}"
-    else:
-        return None
-    return Counterpart(value, "cycles", "fritzmann", False, why) if value else None
+    reasons = {
+        "ours has five more instructions": name != row.target,
+        "ours includes the product": row.op.endswith("-basemul"),
+        "theirs is the scheme's round 2": row.op in _OPERATIONS,
+        "their core has hardware loops": True,
+    }
+    why = "; ".join(reason for reason, holds in reasons.items() if holds)
+    return Counterpart(value, "cycles", "fritzmann", False, why)
 
 
 def _derya(row: Row) -> Counterpart | None:
@@ -67,7 +92,7 @@ def _derya(row: Row) -> Counterpart | None:
     cells = published("derya")["cycles"].get(units, {}).get(row.subject)
     if not cells or row.op not in ops:
         return None
-    why = "the same ring and units, without I/O"
+    why = "with the same ring and units, and without I/O"
     return Counterpart(cells[ops.index(row.op)], "cycles", "derya", True, why)
 
 
@@ -90,6 +115,18 @@ def _cupqc(row: Row) -> Counterpart | None:
 def counterpart(row: Row) -> Counterpart | None:
     found = (find(row) for find in (_huang, _fritzmann, _derya, _urquhart, _cupqc))
     return next(filter(None, found), None)
+
+
+def stack_counterpart(row: Row) -> Counterpart | None:
+    return _huang_scheme(row, slice(3, 6), 1, "bytes")
+
+
+def code_counterpart(row: Row) -> Counterpart | None:
+    ends, cells = list(fritzmann.ENDS.values()), published("fritzmann")["table6"]
+    if row.target not in ends or (subject := _as_kyber(row.subject)) not in cells:
+        return None
+    why = "theirs is the scheme's round 2"
+    return Counterpart(cells[subject][ends.index(row.target)], "bytes", "fritzmann", False, why)
 
 
 def area_counterpart(target: str) -> Counterpart | None:

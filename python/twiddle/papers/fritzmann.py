@@ -1,6 +1,6 @@
 """Tables 2 to 7 of Fritzmann, Sigl and Sepúlveda, on our core with the paper's instructions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from .._algorithms import find_algorithm
@@ -18,6 +18,12 @@ BUILDS = {
 }
 ENDS = {"baseline": "risqv:off", "opt.": "risqv"}
 SYSTEMS = {"risqv:off": "without accelerators", "risqv": "RISQ-V"}  # in its Table 7
+KERNELS = {"table2": ("ntt", "intt", "bit-reversal"), "table4": ("shake256", "uniform", "binomial")}
+PRODUCTS: dict[tuple[str, str | None], str] = {  # in its Table 3, by target and variant
+    ("risqv", None): "whole product, NTT and CRT",
+    ("risqv", "toom-cook"): "whole product, Toom-Cook with pq.mac",
+    ("risqv:off", "toom-cook"): "whole product, Toom-Cook, baseline",
+}
 _HEADINGS = ["algorithm", "build", "published", "ours"]
 _OTHERS = "The paper's rows for other authors' work are left out."
 
@@ -35,8 +41,8 @@ def _kernels(target: str, algorithm: str) -> dict[tuple[str, str | None], int | 
     return {(row.op, row.variant): row.cycles for row in rows}
 
 
-def _kernel_rows(table: str, ops: Sequence[str]) -> list[list[str]]:
-    rows = []
+def _kernel_rows(table: str) -> list[list[str]]:
+    rows, ops = [], KERNELS[table]
     for algorithm, cells in published("fritzmann")[table].items():
         for (build, target), theirs in zip(ENDS.items(), cells, strict=True):
             found = _kernels(target, algorithm)
@@ -60,9 +66,7 @@ def _transforms() -> Table:
         f"{published('fritzmann')['source']}\n\nTable 2: cycles of the NTT / its inverse / bit "
         "reversal"
     )
-    return Table(
-        title, _HEADINGS, _kernel_rows("table2", ("ntt", "intt", "bit-reversal")), 2, notes
-    )
+    return Table(title, _HEADINGS, _kernel_rows("table2"), 2, notes)
 
 
 def _saber() -> Table:
@@ -103,7 +107,7 @@ def _sampling() -> Table:
         "Kyber's uniform polynomial is never stored whole, so ours includes its product.",
         _OTHERS,
     ]
-    rows = _kernel_rows("table4", ("shake256", "uniform", "binomial"))
+    rows = _kernel_rows("table4")
     title = "Table 4: cycles of SHAKE256 on 32 bytes / a uniform polynomial / a binomial one"
     return Table(title, _HEADINGS, rows, 2, notes)
 

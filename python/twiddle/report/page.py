@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from .._results import Results, recorded
 from ..papers.counterparts import counterpart
 from ..papers.table import published
-from . import plots, sections
+from . import area, plots, sections
 from .markup import tag
 
 _START = b"<!doctype html>\n<!-- twiddle report -->\n"
@@ -30,9 +30,6 @@ def _lists(results: Results) -> Iterator[Element]:
 
 
 def page(results: Results, origin: str) -> bytes:
-    """A target whose area is not among the results gets the recorded one."""
-    given = {each.target: each for each in results.areas}
-    borrowed = {each.target: each for each in recorded().areas if each.target not in given}
     rows, no_plots = list(dict.fromkeys(results.rows)), plots.missing()
     style = tag("style")
     style.text = Path(__file__).with_name("style.css").read_text("utf-8")
@@ -56,7 +53,7 @@ def page(results: Results, origin: str) -> bytes:
         *sections.operations(rows),
         *sections.phases(rows),
         *sections.memory(rows),
-        *sections.area(rows, borrowed | given, list(borrowed)),
+        *area.section(rows, results.areas, recorded().areas),
         *_lists(results),
     )
     text = tostring(tag("html", head, body, lang="en"), "unicode", method="html")

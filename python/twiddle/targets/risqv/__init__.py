@@ -33,7 +33,7 @@ class Core(FirmwareTarget):
         self.description = f"Our RISC-V core's RTL, simulated, with {variant.title}"
 
     def missing(self) -> str | None:
-        return packages.missing(_PACKAGES, "rtl") or verilator.missing()
+        return verilator.missing() or packages.missing(_PACKAGES, "rtl")
 
     @cached_property
     def firmware(self) -> Firmware:
