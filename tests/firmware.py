@@ -10,7 +10,7 @@ def available(name):
     return find_target(support.available(name))
 
 
-def check_odd_addresses(machine, call, alg):
+def check_odd_addresses(target, call, alg):
     case = Case(alg)
     for shift, (function, outputs, inputs) in enumerate(
         [
@@ -20,9 +20,10 @@ def check_odd_addresses(machine, call, alg):
         ],
         1,
     ):
+        machine = target.machine()
         buffers = [*(bytes(len(each)) for each in outputs), *inputs]
         at = [machine.place(b"\xaa" * shift + each + b"\xaa") + shift for each in buffers]
-        assert call(f"twiddle_{find_algorithm(alg).symbol}_{function}", *at) == 0
+        assert call(machine, f"twiddle_{find_algorithm(alg).symbol}_{function}", *at) == 0
         for address, expected in zip(at, outputs + inputs, strict=True):
             assert machine.read(address - 1, len(expected) + 2) == b"\xaa" + expected + b"\xaa"
 

@@ -23,12 +23,11 @@ def test_every_algorithm_under_gcc(name):
 def test_buffers_at_odd_addresses(name, compiler, alg):
     from watch import watched
 
-    def call(function, *arguments):
+    def call(machine, function, *arguments):
         seen = watched(machine, function, *arguments)
         return seen.fault or seen.result
 
-    machine = mcu.built_by(name, compiler).machine()
-    check_odd_addresses(machine, call, alg)
+    check_odd_addresses(mcu.built_by(name, compiler), call, alg)
 
 
 def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs(name):

@@ -1,5 +1,6 @@
 """Known answers on the core's RTL. test_kem.py has the usual ones, for every target."""
 
+import itertools
 import json
 
 import pytest
@@ -42,13 +43,13 @@ def test_a_run_of_newhopes_public_polynomial_that_needs_a_second_block():
 @pytest.mark.parametrize("alg", ["ML-KEM-512", "ML-KEM-1024", "NewHope512", "LightSaber"])
 @pytest.mark.parametrize("name", FAST)
 def test_odd_addresses_and_a_slow_bus(name, alg):
-    core = risqv.available(name).machine()
+    seeds = itertools.count(1)
 
-    def call(*arguments):
-        core.settings.jitter += 1
+    def call(core, *arguments):
+        core.settings.jitter = next(seeds)
         return core.call(*arguments)
 
-    check_odd_addresses(core, call, alg)
+    check_odd_addresses(risqv.available(name), call, alg)
 
 
 def test_a_failed_random_source_is_an_error_and_zeroes_the_outputs():
