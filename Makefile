@@ -6,7 +6,7 @@ VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 export PATH := $(BIN):$(PATH)
 
-PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
+PIP := "$(BIN)/python" -m pip --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n auto --dist worksteal
 BUILT_FROM := CMakeLists.txt tools/wheel_dependencies.py docs/figures.json $(wildcard docs/reference/gen/*) docs/reference/risqv-instructions.md \
   $(shell find cmake cuda include otbn rtl src python -type f ! -name '*.pyc')
@@ -42,13 +42,23 @@ $(VENV)/created:
 	"$(PYTHON)" -m venv $(VENV)
 	@touch $@
 
-$(VENV)/installed: $(VENV)/created pyproject.toml $(BUILT_FROM)
-	$(PIP) .
+$(VENV)/wheel/built: $(VENV)/created pyproject.toml $(BUILT_FROM)
+	@rm -rf $(@D)
+	$(PIP) wheel --no-deps --wheel-dir $(@D) .
+	@touch $@
+
+$(VENV)/dependencies: $(VENV)/created pyproject.toml
+	"$(BIN)/python" tools/requirements.py > $@.txt
+	$(PIP) install -r $@.txt
+	@touch $@
+
+$(VENV)/installed: $(VENV)/wheel/built $(VENV)/dependencies
+	$(PIP) install --no-deps --force-reinstall $(VENV)/wheel/*.whl
 	@touch $@
 
 $(VENV)/extra-%: $(VENV)/created pyproject.toml
 	"$(BIN)/python" tools/requirements.py $* > $@.txt
-	$(PIP) -r $@.txt
+	$(PIP) install -r $@.txt
 	@touch $@
 
 # These programs compile themselves at their first start. Tests that did so at once would crash each other.
@@ -62,7 +72,11 @@ start-nextpnr: $(VENV)/extra-rtl
 test: setup-all start-yosys
 	$(PYTEST) -m "not full" $(TESTS)
 
-test-host: setup $(VENV)/extra-test-host
+# With -j, the packages install while the wheel compiles. Only one pip at a time may choose versions.
+$(VENV)/extra-test-host: | $(VENV)/dependencies
+
+test-host:
+	@$(MAKE) --silent -j setup $(VENV)/extra-test-host
 	$(PYTEST) -m "not full" tests/host
 
 test-full: setup-all start-yosys start-nextpnr

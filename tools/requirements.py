@@ -1,4 +1,5 @@
-"""Prints the requirements of an extra, so that pip can install them without building Twiddle."""
+"""Prints the requirements of an extra, or with no argument those of Twiddle itself, so that pip
+can install them without building Twiddle."""
 
 import re
 import sys
@@ -16,5 +17,9 @@ def requirements(extras: dict[str, list[str]], name: str) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))
-    print("\n".join(requirements(project["project"]["optional-dependencies"], sys.argv[1])))
+    text = (Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8")
+    project = tomllib.loads(text)["project"]
+    if len(sys.argv) > 1:
+        print("\n".join(requirements(project["optional-dependencies"], sys.argv[1])))
+    else:
+        print("\n".join(project["dependencies"]))
