@@ -3,16 +3,32 @@
 //
 // Nothing here takes a lock, with or without a GIL. A prepared key is loaded before the package
 // lets a second thread see it, and is only read afterwards. A Message lives within one call.
+#include <vector>
+
 #include "host_backends.h"
 #include "rows.h"
 #include "twiddle/common.h"
 
 namespace {
 
+std::vector<bool> ask_the_processor() {
+    std::vector<bool> usable(twiddle_backend_count);
+    for (size_t i = 0; i < twiddle_backend_count; i++) {
+        usable[i] = twiddle_backends[i].usable();
+    }
+    return usable;
+}
+
+// Every key object asks. On a virtual machine CPUID traps, and takes longer than a verification.
+bool is_usable(size_t backend) {
+    static const std::vector<bool> usable = ask_the_processor();
+    return usable[backend];
+}
+
 nb::dict backends() {
     nb::dict usable;
     for (size_t i = 0; i < twiddle_backend_count; i++) {
-        usable[twiddle_backends[i].name] = twiddle_backends[i].usable();
+        usable[twiddle_backends[i].name] = is_usable(i);
     }
     return usable;
 }
@@ -40,7 +56,7 @@ nb::bytes take(nb::handle buffer) {
 
 size_t backend_index(std::string_view backend) {
     for (size_t i = 0; i < twiddle_backend_count; i++) {
-        if (backend == twiddle_backends[i].name && twiddle_backends[i].usable()) {
+        if (backend == twiddle_backends[i].name && is_usable(i)) {
             return i;
         }
     }
