@@ -11,6 +11,7 @@ enum { SP_MISALIGNED = 1, BELOW_SP, NOT_PRESERVED, RESERVED_CHANGED, ACCESS_MISA
 typedef struct {
     int (*read_register)(void *emulator, int number, void *value);
     int (*write_register)(void *emulator, int number, const void *value);
+    const uint32_t *functions; /* where each starts, and then 0 */
     uint64_t digest, instructions;
     uint32_t fault, fault_at;
 
@@ -44,13 +45,22 @@ static void digest(watch *w, uint64_t value) {
     w->digest ^= w->digest >> 29;
 }
 
+static bool starts_function(const watch *w, uint32_t address) {
+    const uint32_t *start = w->functions;
+    while (*start != 0 && *start != address) {
+        start++;
+    }
+    return *start != 0;
+}
+
+/* The link register alone does not show a call, since it may hold data that equals an address. */
 static void follow_calls(watch *w, void *emulator, uint32_t pc, uint32_t sp) {
     if (w->depth != 0 && w->calls[w->depth - 1].return_to == pc) {
         w->depth--;
         for (int i = 0; i < w->kept_count; i++) {
             require(w, w->calls[w->depth].values[i] == get(w, emulator, w->kept[i]), NOT_PRESERVED);
         }
-    } else if ((get(w, emulator, w->link) & ~1U) == w->next_pc) {
+    } else if ((get(w, emulator, w->link) & ~1U) == w->next_pc && starts_function(w, pc)) {
         require(w, sp % w->call_alignment == 0, SP_MISALIGNED);
         require(w, w->depth + 1 < MAX_DEPTH, TOO_DEEP);
         w->calls[w->depth].return_to = w->next_pc;

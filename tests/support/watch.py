@@ -29,6 +29,7 @@ RESERVED_VALUE = 0x5A5A5A5A
 class State(ctypes.Structure):
     _fields_ = (
         *((name, ctypes.c_void_p) for name in ("read_register", "write_register")),
+        ("functions", ctypes.POINTER(ctypes.c_uint32)),
         *((name, ctypes.c_uint64) for name in ("digest", "instructions")),
         *(
             (name, ctypes.c_uint32)
@@ -132,9 +133,11 @@ def watched(machine, function, *arguments, rules=None):
     check the call's answer too."""
     cpu, core, rules = machine.cpu, machine.core, rules or CONVENTIONS[machine.processor.name]
     kept, bottom = [*rules.kept, core.sp], machine.stack_top - STACK_BYTES
+    starts = [*machine.program.functions.values(), 0]
     state = State(
         read_register=ctypes.cast(uclib.uc_reg_read, ctypes.c_void_p),
         write_register=ctypes.cast(uclib.uc_reg_write, ctypes.c_void_p),
+        functions=(ctypes.c_uint32 * len(starts))(*starts),
         sp=core.sp,
         link=core.link,
         arm_status=arm.UC_ARM_REG_CPSR * core.thumb,
