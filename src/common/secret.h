@@ -16,6 +16,13 @@ static inline uint32_t nonzero_mask(uint32_t value) {
     return opaque(0U - (opaque(value | (0U - value)) >> 31));
 }
 
+/* Returns -1 if `a` is negative, else 0. Without the inner barrier, Clang makes a comparison of the
+ * sign of a difference, and for a Cortex-M0 a branch of that. */
+static inline int32_t negative_mask(int32_t a) {
+    const int32_t hidden = (int32_t)opaque((uint32_t)a);
+    return (int32_t)opaque((uint32_t)(hidden >> 31));
+}
+
 /* Returns 0 exactly if the strings are equal. */
 static inline uint32_t bytes_difference(const uint8_t *a, const uint8_t *b, size_t size) {
     uint32_t bits = 0;

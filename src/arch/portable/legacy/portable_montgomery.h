@@ -22,7 +22,7 @@ static inline int32_t reduced(int32_t x, modulus m) {
 
 /* x mod q in [0, q), for x in [-q, q). */
 static inline int32_t lifted(int32_t x, modulus m) {
-    return x + ((int32_t)opaque((uint32_t)(x >> 31)) & m.q);
+    return x + (negative_mask(x) & m.q);
 }
 
 #endif

@@ -34,7 +34,7 @@ static inline int16_t reduce(int16_t a) {
 /* a mod q, in [0, q). */
 static inline uint32_t canonical(int16_t a) {
     const int32_t centred = reduce(a);
-    return (uint32_t)centred + (opaque((uint32_t)(centred >> 31)) & Q);
+    return (uint32_t)centred + ((uint32_t)negative_mask(centred) & Q);
 }
 
 #endif
