@@ -46,6 +46,10 @@ def test_the_example_firmware_passes_under_interrupts(tmp_path, name, cpu):
     assert "warning" not in output
 
 
+# The timer's phase varies from run to run. Without a wait, all interrupts sometimes miss the value.
+WAIT = ".rept 16; nop; .endr"
+
+
 @pytest.mark.parametrize(
     ("name", "file", "old", "new"),
     [
@@ -53,9 +57,14 @@ def test_the_example_firmware_passes_under_interrupts(tmp_path, name, cpu):
             "cortex-m3",
             "armv7m_ntt.S",
             "strh.w r4, [r0, #0]",
-            "str r4, [sp, #-8]; ldr r4, [sp, #-8]; strh.w r4, [r0, #0]",
+            f"str r4, [sp, #-8]; {WAIT}; ldr r4, [sp, #-8]; strh.w r4, [r0, #0]",
         ),
-        ("rv32im", "rv32im_ntt.S", "lh a6, 0(a0)", "lh a6, 0(a0); sw a6, -4(sp); lw a6, -4(sp)"),
+        (
+            "rv32im",
+            "rv32im_ntt.S",
+            "lh a6, 0(a0)",
+            f"lh a6, 0(a0); sw a6, -4(sp); {WAIT}; lw a6, -4(sp)",
+        ),
     ],
 )
 def test_the_interrupts_expose_a_value_kept_below_sp(tmp_path, name, file, old, new):
