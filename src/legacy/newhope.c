@@ -136,10 +136,6 @@ static void encrypt(const cca_params *p, void *memory, uint8_t *ct, const uint8_
     fields_pack(ct + poly_bytes(n), v, n, p->text_bits);
 }
 
-static uint32_t sign_mask(uint32_t value) {
-    return opaque(0U - (value >> 31));
-}
-
 static void decrypt(const cca_params *p, void *memory, uint8_t m[SYM_BYTES], const uint8_t *ct,
                     const uint8_t *secret) {
     const size_t n = p->dimension;
@@ -149,13 +145,14 @@ static void decrypt(const cca_params *p, void *memory, uint8_t m[SYM_BYTES], con
     multiply(w, n, ct);
     fields_unpack(text, ct + poly_bytes(n), n, p->text_bits);
     for (size_t i = 0; i < N; i++) {
-        uint32_t distance = 0;
+        int32_t distance = 0;
         for (size_t j = i; j < n; j += N) {
-            uint32_t x = (uint32_t)w[j] - (((uint32_t)text[j] * NEWHOPE_Q + 4) >> 3);
-            x += (sign_mask(x) & NEWHOPE_Q) - HALF_Q;
-            distance += (x ^ sign_mask(x)) - sign_mask(x);
+            int32_t x = w[j] - ((text[j] * NEWHOPE_Q + 4) >> 3);
+            x += (negative_mask(x) & NEWHOPE_Q) - HALF_Q;
+            const int32_t sign = negative_mask(x);
+            distance += (x ^ sign) - sign;
         }
-        w[i] = (int16_t)sign_mask(distance - (uint32_t)(n * NEWHOPE_Q >> 10));
+        w[i] = (int16_t)negative_mask(distance - (int32_t)(n * NEWHOPE_Q >> 10));
     }
     fields_pack(m, w, N, 1);
 }
